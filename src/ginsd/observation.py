@@ -1,10 +1,11 @@
 """What is seen of a rumor, and the truth behind it. Detectors predict from the first alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from ginsd.graph import Graph
+from ginsd.timeline import Timeline
 
 HEARD, NOT_HEARD, UNKNOWN = 1, -1, 0
 NO_PARENT = -1
@@ -22,6 +23,8 @@ class Observation:
     end: float | None = None  # when the snapshot was taken, if known
     exact_times: bool = True  # False if the times may be off by a step or so
     features: np.ndarray | None = None  # the stored result of the detector's `prepare`, if any
+    recovered: np.ndarray | None = None  # a mask: those who have heard, and have stopped telling
+    timeline: Timeline = field(default_factory=Timeline)  # what the times are to the user
 
     @property
     def heard(self) -> np.ndarray:

@@ -80,10 +80,9 @@ def test_a_spreadsheets_spelling_finds_the_node(read, caplog):
     assert list(read("node\n007\n7\n", graph).graph.names) == ["007", "12", "=1+1", "7"]
 
 
-def test_parents(read, caplog):
+def test_parents(read):
     seen = read("node,time,parent\na,0,\nb,5,c\nb,1,a\nc,2,b\nd,3,a\ne,4,NA\n")
-    assert list(seen.parents) == [-1, 0, 1, -1, -1]
-    assert "1, from row 6" in caplog.text
+    assert list(seen.parents) == [-1, 0, 1, 0, -1]
 
 
 @pytest.mark.parametrize(

@@ -6,20 +6,20 @@ import logging
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
 
 import numpy as np
 import pandas as pd
 
 from ginsd.detection.registry import checked_parameters, find_method
-from ginsd.errors import GinsdError
+from ginsd.errors import GinsdError, unknown_name
 from ginsd.graph import Graph
 from ginsd.io.edge_lists import GraphOptions
 from ginsd.io.graph_formats import from_network
 from ginsd.io.graphs import read_graph
 from ginsd.io.names import all_names, find_node
 from ginsd.io.observations import Unlisted, read_observations
-from ginsd.io.times import DateOrder
+from ginsd.io.times import DateOrder, Moment
 from ginsd.observation import Observation
 
 if TYPE_CHECKING:
@@ -32,15 +32,32 @@ ObservationsLike: TypeAlias = pd.DataFrame | Observation | str | Path
 Nodes: TypeAlias = Hashable | Iterable[Hashable]
 
 
-def as_graph(graph: GraphLike) -> Graph:
+class Reading(TypedDict, total=False):
+    """The keywords of `read_graph` and `read_observations`, which the other calls pass on."""
+
+    directed: bool | None
+    probability: str | None
+    now: Moment | None
+    unlisted: Unlisted | None
+    dates: DateOrder | None
+
+
+READING = tuple(Reading.__annotations__)
+GRAPH_READING = ("directed", "probability")
+
+
+def as_graph(graph: GraphLike, **reading: Unpack[Reading]) -> Graph:
+    for name in reading.keys() - READING:
+        raise unknown_name("option", name, READING)
+    options: dict[str, Any] = {k: v for k, v in reading.items() if k in GRAPH_READING}
     if isinstance(graph, str | Path):
-        graph = read_graph(graph)
+        graph = read_graph(graph, **options)
     elif not isinstance(graph, Graph):
         import networkx as nx
 
         if not isinstance(graph, nx.Graph):
             raise GinsdError(f"the graph must be a NetworkX graph or a path, not {type(graph)}")
-        graph = from_network(graph, "the graph", GraphOptions())
+        graph = from_network(graph, "the graph", GraphOptions(**options))
     if not graph.n_arcs:
         raise GinsdError("the graph has no edges")
     kind = "directed" if graph.directed else "undirected"
@@ -50,12 +67,14 @@ def as_graph(graph: GraphLike) -> Graph:
 
 
 def as_observation(
-    observations: ObservationsLike, graph: Graph, unlisted: Unlisted | None, dates: DateOrder | None
+    observations: ObservationsLike, graph: Graph, *old: Any, **reading: Unpack[Reading]
 ) -> Observation:
+    options: dict[str, Any] = {k: v for k, v in reading.items() if k not in GRAPH_READING}
+    options |= dict(zip(("unlisted", "dates"), old, strict=False))
     if isinstance(observations, Observation):
         seen = observations
     elif isinstance(observations, pd.DataFrame | str | Path):
-        seen = read_observations(observations, graph, unlisted=unlisted, dates=dates)
+        seen = read_observations(observations, graph, **options)
     else:
         raise GinsdError(f"observations must be a DataFrame or a path, not {type(observations)}")
     log.info(

@@ -6,10 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
+from ginsd.api.answers import Chosen, answer
 from ginsd.api.inputs import (
+    READING,
     GraphLike,
     ObservationsLike,
     as_graph,
@@ -17,16 +18,11 @@ from ginsd.api.inputs import (
     method_parameters,
     without_probabilities,
 )
-from ginsd.detection.detector import Detector, Prediction, create_detector
-from ginsd.detection.model import Model, checked_predictions, load_model
+from ginsd.detection.detector import Detector, create_detector
+from ginsd.detection.model import Model, load_model
 from ginsd.detection.registry import METHODS, Method, find_method
 from ginsd.errors import GinsdError
-from ginsd.graph import Graph
-from ginsd.io.cells import examples
-from ginsd.io.observations import Unlisted
 from ginsd.io.results import PLOT_SUFFIXES, check_suffix
-from ginsd.io.times import DateOrder
-from ginsd.observation import UNKNOWN, Observation
 
 log = logging.getLogger(__name__)
 
@@ -37,8 +33,7 @@ def locate(
     *,
     method: str | Detector | None = None,
     weights: Model | str | Path | None = None,
-    unlisted: Unlisted | None = None,
-    dates: DateOrder | None = None,
+    threads: int | None = None,
     plot: str | Path | None = None,
     **parameters: Any,
 ) -> pd.DataFrame:
@@ -52,42 +47,23 @@ def locate(
     if plot is not None:
         check_suffix(plot, PLOT_SUFFIXES)
     model = load_model(weights) if isinstance(weights, str | Path) else weights
-    name, facts, detector = _choose(method, model, parameters)
-    network = as_graph(graph)
+    reading = {name: parameters.pop(name) for name in READING if name in parameters}
+    chosen = _choose(method, model, parameters, threads)
+    network = as_graph(graph, **reading)
+    seen = as_observation(observations, network, **reading)
     if parameters.get("p") is not None:
-        network = without_probabilities(network)
-    seen = as_observation(observations, network, unlisted, dates)
-    if facts.times == "needs" and not np.isfinite(seen.times).any():
-        raise GinsdError(f"{name} needs times, and the observations have none. Try posterior.")
-    if model is None or facts.probabilities:
-        prediction = checked_predictions(detector, [seen])[0]
-    else:
-        _check_graph(model, network)
-        prediction = checked_predictions(detector, [_as_in_training(seen, model, facts)])[0]
-        prediction = replace(prediction, sources=prediction.scores > model.threshold)
-
-    order = np.flatnonzero(seen.candidates)
-    order = order[np.argsort(-prediction.scores[order], kind="stable")]
-    column = "probability" if facts.probabilities else "score"
-    table = pd.DataFrame(
-        {
-            "node": pd.Series(seen.graph.name_of(order)).infer_objects(),
-            column: prediction.scores[order].astype(np.float64),
-            "source": prediction.sources[order].astype(int),
-        }
-    )
-    table.attrs.update(prediction.details, method=name)
-    _explain(table, prediction, name, column)
-    if plot is not None:
-        from ginsd.plots.network import plot_sources
-
-        plot_sources(seen, prediction.scores, prediction.sources, order, column, plot)
-    return table
+        seen = replace(seen, graph=without_probabilities(seen.graph))
+    return answer(chosen, seen, plot)
 
 
 def _choose(
-    method: str | Detector | None, model: Model | None, parameters: Mapping[str, Any]
-) -> tuple[str, Method, Detector]:
+    method: str | Detector | None,
+    model: Model | None,
+    parameters: Mapping[str, Any],
+    threads: int | None,
+) -> Chosen:
+    if threads is not None and threads < 1:
+        raise GinsdError(f"threads must be at least 1, not {threads}")
     if parameters and (model or isinstance(method, Detector)):
         raise GinsdError(f"{', '.join(parameters)} cannot be set: the model has its own settings")
     if model is not None:
@@ -96,9 +72,10 @@ def _choose(
         # The pipeline's config may give a variant a name of its own.
         akin = (m for m in METHODS.values() if m.import_path == model.import_path)
         unknown = Method(model.import_path, model.method, "user", times="uses")
-        return model.method, METHODS.get(model.method) or next(akin, unknown), model.detector
+        facts = METHODS.get(model.method) or next(akin, unknown)
+        return Chosen(model.method, facts, model.detector, model)
     if isinstance(method, Detector):
-        return type(method).__name__, Method("", "", "user"), method
+        return Chosen(type(method).__name__, Method("", "", "user"), method)
     name = method or "posterior"
     facts = find_method(name)
     if facts.learns:
@@ -106,66 +83,7 @@ def _choose(
             f"{name} must be trained first. Run `ginsd train GRAPH --method {name} -o MODEL`, "
             "then add `--weights MODEL`. The default method, posterior, needs no training."
         )
-    return name, facts, create_detector(facts.import_path, method_parameters(name, parameters))
-
-
-def _check_graph(model: Model, graph: Graph) -> None:
-    trained = model.trained_on
-    if trained["fingerprint"] == graph.fingerprint:
-        return
-    other = (
-        f"The model was trained on another graph ({trained['nodes']:,} nodes, "
-        f"{trained['edges']:,} edges), or on this one in another order"
-    )
-    if model.import_path == METHODS["sl-vae"].import_path:
-        raise GinsdError(f"{other}. SL-VAE has weights for each node, so train it again.")
-    log.warning(f"{other}. One trained on this graph may do better.")
-
-
-def _as_in_training(seen: Observation, model: Model, facts: Method) -> Observation:
-    """Learned detectors know only times that count whole steps from 0."""
-    from ginsd.detection.posterior.clock import read_clock
-
-    timed = np.isfinite(seen.times)
-    times = np.full(len(timed), np.nan)
-    if facts.times == "ignores" or not model.trained_on["times"]:
-        return replace(seen, times=times)
-    if not timed.any():
-        raise GinsdError(
-            "the model was trained with times, and the observations have none. "
-            "Train it again with --no-times."
-        )
-    if (untimed := seen.heard & ~timed).any():
-        # In training all who heard have a time; a gap's filler, -1, would pass for the earliest.
-        log.warning(f"The model takes the {untimed.sum():,} who heard at no known time as unknown.")
-        seen = replace(seen, states=np.where(untimed, UNKNOWN, seen.states).astype(np.int8))
-    if seen.start == 0 and (seen.times[timed] % 1 == 0).all():
-        return seen
-    clock = read_clock(replace(seen, exact_times=False), None, [])
-    ticks = clock.ticks[timed]
-    times[timed] = np.floor((ticks - ticks.min()) / clock.delay + 0.5)
-    last = float(times[timed].max())
-    log.warning(
-        f"The model counts in steps, so the times became steps 0 to {last:.0f}, "
-        "and the rumor is taken to begin at the earliest."
-    )
-    return replace(seen, times=times, start=0.0, end=last)
-
-
-def _explain(table: pd.DataFrame, prediction: Prediction, name: str, column: str) -> None:
-    notes = prediction.details.get("notes", ())
-    for note in notes:
-        log.warning(note)
-    if any("`" in note for note in notes):
-        log.info("Such settings are given as --set NAME=VALUE, or in Python as keywords.")
-    named = table["node"][table["source"] == 1]
-    count = "1 likely source" if len(named) == 1 else f"{len(named):,} likely sources"
-    log.info(
-        f"{name} names {count}: {examples(named)}" if len(named) else f"{name} names no source"
-    )
-    meaning = (
-        "the chance that the node started the rumor"
-        if column == "probability"
-        else "higher for a likelier source, but no probability"
-    )
-    log.info(f"Columns: {column} is {meaning}; source is 1 for the nodes named.")
+    if threads is not None and "threads" in facts.parameters:
+        parameters = {**parameters, "threads": threads}
+    detector = create_detector(facts.import_path, method_parameters(name, parameters))
+    return Chosen(name, facts, detector)

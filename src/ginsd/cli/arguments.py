@@ -66,6 +66,9 @@ def _locate(commands: Any) -> None:
     add = parser.add_argument
     add("--weights", metavar="MODEL", type=Path, help="a model from `ginsd train` or the pipeline")
     add("--p", type=float, help="the chance that a node tells a neighbour (default: estimated)")
+    add("--sources", metavar="N", type=int, help="how many sources there are, if that is known")
+    _seed(parser)
+    _threads(parser)
     _outputs(parser, "the network around the likely sources")
 
 
@@ -97,7 +100,14 @@ def _contain(commands: Any) -> None:
         help="mcicm: rumor and truth have their own chances (default); coicm: they share the edges "
         "that work",
     )
+    add(
+        "--exclude",
+        metavar="NODE_OR_FILE",
+        action="append",
+        help="a node that cannot be told, or a file that lists such nodes; may repeat",
+    )
     _seed(parser)
+    _threads(parser)
     _outputs(parser, "the curve of people saved")
 
 
@@ -135,6 +145,7 @@ def _train(commands: Any) -> None:
 def _observations(parser: ArgumentParser, **optional: Any) -> None:
     parser.add_argument("observations", metavar="OBSERVATIONS", help=_OBSERVATIONS, **optional)
     add = parser.add_argument_group("reading the observations").add_argument
+    add("--now", metavar="TIME", help="when the observations were taken, written like their times")
     add(
         "--unlisted",
         choices=("not-heard", "unknown"),
@@ -183,6 +194,15 @@ def _rumors(parser: ArgumentParser) -> None:
 
 def _seed(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, help="for the simulations (default: 0)")
+
+
+def _threads(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--threads",
+        metavar="N",
+        type=int,
+        help="the answer is the same on any (default: all cores)",
+    )
 
 
 def _outputs(parser: ArgumentParser, picture: str) -> None:

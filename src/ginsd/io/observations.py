@@ -12,7 +12,7 @@ from ginsd.graph import Graph
 from ginsd.io.cells import examples, refuse
 from ginsd.io.names import MISSING, all_names, find_nodes, with_lone_nodes
 from ginsd.io.observation_tables import frame_table, read_table
-from ginsd.io.times import DateOrder, parse_times
+from ginsd.io.times import DateOrder, Moment, parse_times
 from ginsd.observation import HEARD, NO_PARENT, NOT_HEARD, UNKNOWN, Observation
 
 log = logging.getLogger(__name__)
@@ -22,6 +22,7 @@ Unlisted = Literal["not-heard", "unknown"]
 _BLANK = ["", "?", "-", "–", "—", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "unknown"]
 _YES = ["1", "+1", "yes", "y", "true", "t", "heard", "infected"]
 _NO = ["-1", "−1", "no", "n", "false", "f", "not heard", "not-heard", "uninfected", "susceptible"]
+_RECOVERED = ["2", "recovered", "removed"]
 _NO_TIME = ["-1", "-1.0", "inf", "never"]  # -1 is the paper's time for all who are not seen to hear
 
 
@@ -29,6 +30,7 @@ def read_observations(
     source: str | Path | pd.DataFrame,
     graph: Graph,
     *,
+    now: Moment | None = None,
     unlisted: Unlisted | None = None,
     dates: DateOrder | None = None,
 ) -> Observation:
@@ -56,13 +58,26 @@ def read_observations(
     heard = table[table["code"] == HEARD]
     timed = heard["time"] != ""
     clock = np.full(len(heard), np.nan)
-    clock[timed.to_numpy(bool)] = parse_times(heard["time"][timed], label, dates)
+    cells, end = heard["time"][timed], None
+    if now is not None:
+        if cells.empty:
+            raise GinsdError(f"--now needs times to compare with, and {label} has none")
+        cells = pd.concat([cells, pd.Series([str(now)], ["now"], cells.dtype)])
+    values, timeline = parse_times(cells, label, dates)
+    if now is not None:
+        values, end = values[:-1], float(values[-1])
+        refuse(cells[:-1], values > end, label, f"is later than --now, {now}")
+    clock[timed.to_numpy(bool)] = values
     times = np.full(graph.n_nodes, np.nan)
     np.fmin.at(times, heard["number"].to_numpy(), clock)
     parents = None
     if "parent" in table:
         parents = _parents(heard.assign(clock=clock), graph, states, times, label)
-    return Observation(graph, states, times, parents)
+    recovered = np.zeros(graph.n_nodes, bool)
+    if "state" in table:
+        recovered[table["number"][table["state"].str.lower().isin(_RECOVERED)]] = True
+    stopped = recovered if recovered.any() else None
+    return Observation(graph, states, times, parents, end=end, recovered=stopped, timeline=timeline)
 
 
 def _place(names: pd.Series, graph: Graph, label: str) -> tuple[Graph, np.ndarray]:
@@ -104,9 +119,9 @@ def _row_states(table: pd.DataFrame, graph: Graph, label: str) -> np.ndarray:
         return np.where(timed | (not roster), HEARD, UNKNOWN)
     words = table["state"].str.lower().str.replace(r"[.,]0+$", "", regex=True)
     problem = "is not a state. Use yes, no or a blank (or 1 and 0, or 1, -1 and 0)."
-    refuse(table["state"], ~words.isin([*_YES, *_NO, *_BLANK, "0"]), label, problem)
+    refuse(table["state"], ~words.isin([*_YES, *_RECOVERED, *_NO, *_BLANK, "0"]), label, problem)
     no = _NO if words.isin(["-1", "−1"]).any() else [*_NO, "0"]
-    codes = np.select([words.isin(_YES), words.isin(no)], [HEARD, NOT_HEARD], UNKNOWN)
+    codes = np.select([words.isin(_YES + _RECOVERED), words.isin(no)], [HEARD, NOT_HEARD], UNKNOWN)
     fillers = _NO_TIME
     if (codes == NOT_HEARD).sum() > 1 and (table["time"][codes == NOT_HEARD] == "0").all():
         fillers = [*fillers, "0"]
@@ -152,14 +167,11 @@ def _parents(
     nodes = rows["number"].to_numpy()
     blank = rows["parent"].map(str).astype(str).str.lower().isin([*_BLANK, "-1"]).to_numpy(bool)
     given = ~(blank & (tellers == MISSING)) & (tellers != nodes)
-    arcs = graph.tails.astype(np.int64) * graph.n_nodes + graph.indices  # sorted
-    wanted = tellers * graph.n_nodes + nodes
-    linked = arcs[np.minimum(np.searchsorted(arcs, wanted), len(arcs) - 1)] == wanted
-    possible = linked & (states[tellers] != NOT_HEARD) & ~(times[tellers] > times[nodes])
+    possible = given & (tellers != MISSING) & (states[tellers] != NOT_HEARD)
     if (dropped := given & ~possible).any():
         log.warning(
-            f"{label}: parents are ignored that have no edge to their node, have not heard or "
-            f"heard later: {dropped.sum():,}, from row {rows.index[dropped][0]} on."
+            f"{label}: parents are ignored that are not in the graph or have not heard: "
+            f"{dropped.sum():,}, from row {rows.index[dropped][0]} on."
         )
     parents = np.full(graph.n_nodes, NO_PARENT, np.int32)
     parents[nodes[possible]] = tellers[possible]

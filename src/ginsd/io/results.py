@@ -11,6 +11,7 @@ import pandas as pd
 from ginsd.artifacts import atomic_path
 from ginsd.errors import GinsdError
 from ginsd.io.limits import check_limit
+from ginsd.timeline import clock_text
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".json", ".xlsx")
 PLOT_SUFFIXES = (".png", ".pdf", ".svg")
@@ -52,9 +53,18 @@ def _rows(table: pd.DataFrame) -> Iterable[tuple]:
     for _, values in table.items():
         cells = values.astype(object).where(values.notna(), None).tolist()
         if pd.api.types.is_float_dtype(values):
-            cells = [cell and float(f"{cell:.6g}") for cell in cells]
+            cells = [cell and _short(cell) for cell in cells]
+        elif pd.api.types.is_datetime64_any_dtype(values):
+            cells = values.astype(str).astype(object).where(values.notna(), None).tolist()
+        elif pd.api.types.is_timedelta64_dtype(values):
+            cells = [None if cell is None else clock_text(cell) for cell in cells]
         columns.append(cells)
     return zip(*columns, strict=True)
+
+
+def _short(number: float) -> float:
+    """Six digits, but never fewer than three decimals: a time may count from a distant epoch."""
+    return float(f"{number:.6g}") if abs(number) < 1000 else round(number, 3)
 
 
 def _write_delimited(table: pd.DataFrame, path: Path, delimiter: str) -> None:

@@ -3,16 +3,19 @@
 import logging
 import re
 import warnings
+from datetime import date, time, timedelta
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from ginsd.io.cells import NUMBER, refuse, to_floats
+from ginsd.timeline import DAY, Timeline
 
 log = logging.getLogger(__name__)
 
 DateOrder = Literal["day-first", "month-first"]
+Moment = str | float | date | time | timedelta
 
 _GAPS = "[ \xa0\u202f'’_]"
 _LOCAL_DATE = r"^(\d{1,2})[/.-] ?(\d{1,2})[/.-] ?(\d{4}|\d\d)\b,?"
@@ -23,10 +26,12 @@ _ZONE = r"\d:\d\d.*(?:Z|UTC|GMT|[+-]\d\d?(?::?\d\d)?)(?: \d{4})?$"
 _NOT_A_TIME = "is not a time. Use numbers throughout, or dates such as 2026-03-04 14:05."
 
 
-def parse_times(cells: pd.Series, label: str, dates: DateOrder | None = None) -> np.ndarray:
+def parse_times(
+    cells: pd.Series, label: str, dates: DateOrder | None = None
+) -> tuple[np.ndarray, Timeline]:
     """Time since the earliest cell: in the column's own unit, or in seconds for dates."""
     if cells.empty:
-        return np.empty(0)
+        return np.empty(0), Timeline()
     cells = cells.str.replace("−", "-").str.replace("[\xa0\u202f]", " ", regex=True)
     numeric = cells.str.fullmatch(
         rf"{NUMBER}|-?\d{{1,3}}(?:(?:{_GAPS}|[.,])\d{{2,3}})+(?:[.,]\d+)?"
@@ -36,10 +41,16 @@ def parse_times(cells: pd.Series, label: str, dates: DateOrder | None = None) ->
         refuse(cells, ~numeric, label, _NOT_A_TIME)
         return _numbers(cells, label)
     moments = _moments(cells, label, dates)
-    return (moments - moments.min()).dt.total_seconds().to_numpy(np.float64)
+    origin = moments.min() if cells.str.contains(_ZONE).any() else moments.min().tz_localize(None)
+    days = ~cells.str.contains(":") | (moments == moments.dt.normalize())
+    timeline = Timeline(origin, whole_days=bool(days[cells.index != "now"].all()))
+    times = (moments - moments.min()).dt.total_seconds().to_numpy(np.float64)
+    return times + (DAY - 1) * (
+        (cells.index == "now") & ~cells.str.contains(":").to_numpy(bool)
+    ), timeline
 
 
-def _numbers(cells: pd.Series, label: str) -> np.ndarray:
+def _numbers(cells: pd.Series, label: str) -> tuple[np.ndarray, Timeline]:
     rounded = cells.str.fullmatch(r"\d(?:[.,]\d{1,5})?E\+(?:09|[1-9]\d)")
     refuse(cells, rounded, label, "has been rounded by a spreadsheet. Save it with all its digits.")
     digits = cells.str.replace(_GAPS, "", regex=True)
@@ -54,7 +65,7 @@ def _numbers(cells: pd.Series, label: str) -> np.ndarray:
     refuse(cells, ~(np.abs(values) < 1e30), label, "is too large for a time")
     # Taking 1000.1 from 1000.3 leaves noise in the last digits, which must not split ties.
     kept_decimals = 14 - int(np.log10(max(np.abs(values).max(), 1)))
-    return np.round(values - values.min(), max(kept_decimals, 0))
+    return np.round(values - values.min(), max(kept_decimals, 0)), Timeline(float(values.min()))
 
 
 def _refuse_unclear_marks(digits: pd.Series, label: str) -> None:
