@@ -4,6 +4,7 @@ import itertools
 
 import numpy as np
 
+from ginsd.containment.contest import TRUTH_SALT
 from ginsd.containment.kernels import coin
 from ginsd.graph import Graph
 
@@ -20,15 +21,28 @@ def arcs_of(graph):
 
 def world_of(graph, campaigns, start, key):
     """The rumor's live arcs, the truth's, who heard earlier and who newly heard."""
-    p, p_limiting = campaigns.chances(graph)
-    arcs, m = arcs_of(graph), graph.n_arcs
-    rumor = truth = [arc for i, arc in enumerate(arcs) if coin(key, i) < p[i]]
+    draw, arcs, nodes = int(key) % start.n_draws, arcs_of(graph), range(graph.n_nodes)
+    if start.spent is None:
+        spent = dict.fromkeys(nodes, 0)
+        earlier = {i for i in nodes if coin(key, i, i) < start.earlier[i]}
+        newly = {i for i in nodes if coin(key, i, i) < start.earlier[i] + start.newly[i]} - earlier
+    else:
+        spent = np.nan_to_num(start.spent[draw]).tolist()
+        earlier = {i for i in nodes if start.spent[draw, i] == 1}
+        newly = {i for i in nodes if start.spent[draw, i] < 1}
+
+    def live(key, chances, spent):
+        return [
+            (a, b)
+            for (a, b), p in zip(arcs, np.broadcast_to(chances, len(arcs)), strict=True)
+            if spent[a] < 1 and coin(key, a, b) < p * (1 - spent[a]) / (1 - p * spent[a])
+        ]
+
+    p = start.p[draw] if campaigns.p is None else campaigns.p
+    truth = live(key, p, [0] * graph.n_nodes)
     if campaigns.model == "mcicm":
-        truth = [arc for i, arc in enumerate(arcs) if coin(key, m + i) < p_limiting[i]]
-    draws = np.array([coin(key, 2 * m + node) for node in range(graph.n_nodes)])
-    earlier = draws < start.earlier
-    newly = ~earlier & (draws < start.earlier + start.newly)
-    return rumor, truth, set(np.flatnonzero(earlier)), set(np.flatnonzero(newly))
+        truth = live(key ^ np.uint64(TRUTH_SALT), campaigns.p_limiting, [0] * graph.n_nodes)
+    return live(key, p, spent), truth, earlier, newly
 
 
 def misled(world, delay, seeds):

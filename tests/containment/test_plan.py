@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import asdict
 
 import containment_reference as slow
 import networkx as nx
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 from scipy.stats import binom
 
 from ginsd.containment import certificate, heuristics
+from ginsd.containment.blocking import greedy_on_live_graphs
 from ginsd.containment.certificate import GREEDY_RATIO, certify, mean_bound
 from ginsd.containment.contest import Contest, draw_worlds
 from ginsd.containment.monte_carlo import monte_carlo_greedy
@@ -81,7 +83,7 @@ def test_it_stops_and_says_so_when_more_seeds_would_save_nobody(campaigns):
     [
         (0, FROM_MIDDLE),
         (1, Start.from_sources(PATH, [2], 10**30)),
-        (1, Start.from_state(np.ones(7), np.ones(7))),
+        (1, Start.from_draws([[1, 1, 1] + [np.nan] * 4] * 2)),
         (1, Start.from_state(np.arange(7) < 3, np.zeros(7))),
     ],
 )
@@ -91,13 +93,14 @@ def test_a_rumor_that_is_over_needs_no_seed(p, start, p_limiting):
     assert "no seed would save anybody" in plan.notes[0]
 
 
-@given(st.integers(0, 10**6), st.sampled_from([1, 0.5]))
-def test_no_seed_is_a_duplicate_or_known_to_be_taken(seed, p_limiting):
+@given(st.integers(0, 10**6), st.sampled_from([1, 0.5, 0]))
+def test_no_seed_is_a_duplicate_or_excluded_or_known_to_be_taken(seed, p_limiting):
     source = rng(seed)
     graph = slow.random_graph(source, 12)
     states = source.choice(3, graph.n_nodes, p=[0.6, 0.1, 0.3])
     start = Start.from_state(states > 0, states == 2)
-    contest = Contest(graph, Campaigns(p=0.6, p_limiting=p_limiting), start)
+    excluded = np.flatnonzero(source.random(graph.n_nodes) < 0.3)
+    contest = Contest(graph, Campaigns(p=0.6, p_limiting=p_limiting), start, exclude=excluded)
     for seeds in (
         select_seeds(contest, 20, source, effort=0.01),
         heuristics.highest_degree(contest, 20, source),
@@ -107,6 +110,27 @@ def test_no_seed_is_a_duplicate_or_known_to_be_taken(seed, p_limiting):
     ):
         assert len(set(seeds)) == len(seeds)
         assert not states[seeds].any()
+        assert not np.isin(seeds, excluded).any()
+
+
+@pytest.mark.parametrize("p_limiting", [1, 0.5, 0])
+def test_with_the_best_seeds_excluded_the_next_best_is_chosen(p_limiting):
+    # 5 saves itself and 6. If the truth crosses the edge it saves 4 too, excluded though that is.
+    campaigns = Campaigns(p=1, p_limiting=p_limiting)
+    plan = plan_containment(PATH, campaigns, FROM_MIDDLE, 1, rng(), exclude=[3, 4])
+    assert plan.seeds[0] not in (3, 4)
+    assert plan.saved[0] == pytest.approx(2 + p_limiting, abs=0.02)
+
+
+def test_the_certificate_compares_with_the_best_of_those_not_excluded():
+    contest = Contest(PATH, Campaigns(p=1), FROM_MIDDLE, exclude=[3, 4, 5, 6])
+    assert certify(contest, [0], 1, rng(), target=0.5, failure=0.01).estimate == 1
+
+
+def test_a_plan_with_everybody_excluded_still_gives_the_number_at_risk():
+    plan = plan_containment(PATH, Campaigns(p=1), FROM_MIDDLE, 1, rng(), exclude=range(7))
+    assert (len(plan.seeds), plan.at_risk) == (0, 6)
+    assert plan.notes == ("No node that is not excluded would save anybody in the simulations.",)
 
 
 def test_planning_over_uncertain_states_weighs_each_by_its_chance():
@@ -145,7 +169,10 @@ def test_lazy_evaluation_picks_as_well_as_trying_every_node_each_round(social):
         assert totals[seed] == totals.max()
 
 
-@pytest.mark.parametrize(("model", "p_limiting"), [("mcicm", 1), ("coicm", 1), ("mcicm", 0.1)])
+MODELS = [("mcicm", 1), ("coicm", 1), ("mcicm", 0.1), ("mcicm", 0)]
+
+
+@pytest.mark.parametrize(("model", "p_limiting"), MODELS)
 def test_the_default_selector_matches_monte_carlo_greedy(social, model, p_limiting):
     start = Start.from_sources(social, [50, 90], 1)
     contest = Contest(social, Campaigns(model, 0.25, p_limiting), start)
@@ -155,18 +182,36 @@ def test_the_default_selector_matches_monte_carlo_greedy(social, model, p_limiti
     assert saved[0] >= 0.98 * saved[1] > 0
 
 
-def test_the_same_generator_gives_the_same_plan(social):
-    arguments = (social, Campaigns(p=0.2), Start.from_sources(social, [3], 1), 3)
-    first, second = (plan_containment(*arguments, rng(), simulations=100) for _ in range(2))
-    assert first.seeds.tolist() == second.seeds.tolist()
-    assert first.saved.tolist() == second.saved.tolist()
+@pytest.mark.parametrize(("model", "p_limiting"), MODELS)
+def test_the_plan_is_the_same_on_any_number_of_threads(social, model, p_limiting):
+    spent = rng().choice([np.nan, 0.2, 1], (6, 300), p=[0.9, 0.05, 0.05])
+    start = Start.from_draws(spent, np.linspace(0.1, 0.3, 6))
+    arguments = (social, Campaigns(model, None, p_limiting), start, 3)
+    plans = [asdict(plan_containment(*arguments, rng(), threads=count)) for count in (1, 2, 5)]
+    assert len(plans[0]["seeds"]) == 3
+    np.testing.assert_equal(plans[1:], plans[:1] * 2)
+
+
+def test_blocking_picks_as_well_as_trying_every_node_each_round(social):
+    contest = Contest(social, Campaigns(p=0.3, p_limiting=0), Start.from_sources(social, [50], 1))
+    worlds = draw_worlds(rng(), 40)
+    seeds = greedy_on_live_graphs(contest, 6, list(contest.live_graphs(worlds)))
+    assert len(seeds) == 6
+    for size, seed in enumerate(seeds):
+        totals = contest.race([[*seeds[:size], node] for node in range(300)], worlds).saved.sum(0)
+        assert totals[seed] == totals.max()
 
 
 def test_a_certificate_cut_short_is_reported(social, monkeypatch):
-    monkeypatch.setattr(certificate, "MAX_WORLDS", 256)
-    plan = plan_containment(social, Campaigns(p=0.05), Start.from_sources(social, [299]), 1, rng())
+    arguments = (social, Campaigns(p=0.05), Start.from_sources(social, [299]), 1)
+    monkeypatch.setattr(certificate, "MAX_WORLDS", 2**17)
+    plan = plan_containment(*arguments, rng())
     assert plan.certified_ratio < GREEDY_RATIO - 0.1
     assert "Sampling met its limit" in plan.notes[-1]
+    monkeypatch.setattr(certificate, "MAX_WORLDS", 256)
+    plan = plan_containment(*arguments, rng())
+    assert plan.certified_ratio is None
+    assert "too many samples to prove" in plan.notes[-1]
 
 
 @pytest.mark.parametrize(
@@ -184,6 +229,12 @@ def test_a_certificate_cut_short_is_reported(social, monkeypatch):
         (lambda: Start.from_sources(PATH, [0], 1.5), "whole number of steps"),
         (lambda: Start.from_probabilities(np.ones((7, 3))), "sum to 1"),
         (lambda: Start.from_probabilities(np.ones(7)), "shape"),
+        (lambda: Start.from_draws(np.zeros(7)), "shape"),
+        (lambda: Start.from_draws(np.full((2, 7), 1.5)), "from 0 to 1, or NaN"),
+        (lambda: Start.from_draws(np.zeros((2, 7)), [0.5]), "each of the 2 draws"),
+        (lambda: Start.from_draws(np.zeros((1, 7)), [np.nan]), "p must be a probability"),
+        (lambda: Contest(PATH, Campaigns(p=1), FROM_MIDDLE, exclude=[7]), "excluded nodes must"),
+        (lambda: Contest(PATH, Campaigns(p=1), FROM_MIDDLE, threads=0), "threads must be"),
         (lambda: plan_containment(PATH, Campaigns(p=1), FROM_MIDDLE, 0, rng()), "k must be"),
         (lambda: plan_containment(PATH, Campaigns(p=1), FROM_MIDDLE, 10**9, rng()), "k must be"),
     ],

@@ -3,6 +3,7 @@
 import logging
 from dataclasses import replace
 from pathlib import Path
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from ginsd.api.inputs import (
     GraphLike,
     Nodes,
     ObservationsLike,
+    Reading,
     as_graph,
     as_nodes,
     as_observation,
@@ -20,9 +22,7 @@ from ginsd.containment.campaigns import Model
 from ginsd.containment.plan import Campaigns, Plan, Start, plan_containment
 from ginsd.detection.posterior.detector import Posterior
 from ginsd.errors import GinsdError
-from ginsd.io.observations import Unlisted
 from ginsd.io.results import PLOT_SUFFIXES, check_suffix
-from ginsd.io.times import DateOrder
 from ginsd.observation import Observation
 from ginsd.seeds import named_rng
 
@@ -39,28 +39,34 @@ def contain(
     source: Nodes | None = None,
     delay: int | None = None,
     p: float | None = None,
-    p_limiting: float = 1.0,
-    model: Model = "mcicm",
+    p_limiting: float | None = None,
+    model: Model | None = None,
+    exclude: Nodes | None = None,
     seed: int = 0,
-    unlisted: Unlisted | None = None,
-    dates: DateOrder | None = None,
+    threads: int | None = None,
     plot: str | Path | None = None,
+    **reading: Unpack[Reading],
 ) -> pd.DataFrame:
     """Choose up to `k` nodes to tell: `rank`, `node`, `saved`, `saved_low`, `saved_high`.
 
     Give `observations`, or else the rumor's `source` (one node or several) and the `delay`, in
     steps, until it is noticed. `saved` is cumulative, with its 95% interval. `p` is the rumor's
-    chance to cross an edge: by default the graph's own, else estimated from the times, else 0.1.
-    `p_limiting` is the truth's. `plot` is a file in which to draw the curve of people saved.
+    chance to cross an edge: by default the graph's own, else inferred from the observations, else
+    0.1. The truth spreads as readily ("coicm"), unless `p_limiting` gives it a chance of its own
+    ("mcicm"); at 0, those told only block the rumor. `exclude` holds nodes that cannot be told.
+    `plot` is a file in which to draw the curve of people saved.
     """
     if (observations is None) == (source is None):
         raise GinsdError("give either observations, or a source and a delay (--source, --delay)")
     if delay is not None and source is None:
         raise GinsdError("a delay goes with a source: observations show how far the rumor has come")
+    if source is not None and reading.get("now") is not None:
+        raise GinsdError("now goes with observations: for a source, give the delay (--delay)")
     if plot is not None:
         check_suffix(plot, PLOT_SUFFIXES)
-    campaigns = Campaigns(model, p, p_limiting)
-    network = as_graph(graph)
+    model = model or ("coicm" if p_limiting is None else "mcicm")
+    campaigns = Campaigns(model, p, 1.0 if p_limiting is None else p_limiting)
+    network = as_graph(graph, **reading)
     if p is not None:
         network = without_probabilities(network)
     needs_p = p is None and network.probabilities is None
@@ -68,7 +74,7 @@ def contain(
         start = Start.from_sources(network, as_nodes(network, source), delay or 0)
         log.info(f"The truth sets out after step {start.delay} of the rumor; --delay sets it.")
     else:
-        seen = as_observation(observations, network, unlisted, dates)
+        seen = as_observation(observations, network, **reading)
         network, p = seen.graph, _estimated_p(seen) if needs_p else p
         assumed = ASSUMED_P if needs_p and p is None else p
         start = Start.from_probabilities(Posterior(p=assumed).state_marginals(seen))
@@ -79,7 +85,12 @@ def contain(
     if needs_p and p is None:
         log.warning(f"Assumed a chance of {ASSUMED_P} that a node tells a neighbour; --p sets it.")
         p = ASSUMED_P
-    plan = plan_containment(network, replace(campaigns, p=p), start, k, named_rng(seed, "contain"))
+    excluded = [] if exclude is None else as_nodes(network, exclude)
+    log.info(_how_the_truth_spreads(campaigns))
+    rng = named_rng(seed, "contain")
+    plan = plan_containment(
+        network, replace(campaigns, p=p), start, k, rng, exclude=excluded, threads=threads
+    )
 
     table = pd.DataFrame(
         {
@@ -90,12 +101,18 @@ def contain(
             "saved_high": plan.saved_high.round(3),
         }
     )
-    table.attrs = {"p": p, "at_risk": plan.at_risk, "certified_ratio": plan.certified_ratio}
+    table.attrs = {
+        "p": p,
+        "at_risk": plan.at_risk,
+        "at_risk_low": plan.at_risk_low,
+        "at_risk_high": plan.at_risk_high,
+        "certified_ratio": plan.certified_ratio,
+    }
     _explain(plan)
     if plot is not None:
         from ginsd.plots.plan import plot_plan
 
-        plot_plan(table, plan.at_risk, plot)
+        plot_plan(table, plot)
     return table
 
 
@@ -108,22 +125,39 @@ def _estimated_p(seen: Observation) -> float | None:
     return p
 
 
+def _how_the_truth_spreads(campaigns: Campaigns) -> str:
+    if campaigns.model == "coicm":
+        return (
+            "Assumed that the truth spreads as readily as the rumor (coicm); --p-limiting gives "
+            "it a chance of its own."
+        )
+    if campaigns.blocking:
+        return "Assumed that those told pass the truth to nobody, and only block the rumor (mcicm)."
+    return (
+        "Assumed that whoever holds the truth passes it to each neighbour with a chance of "
+        f"{campaigns.p_limiting:g} (mcicm)."
+    )
+
+
 def _explain(plan: Plan) -> None:
     for note in plan.notes:
         log.warning(note)
+    if plan.at_risk:
+        log.info(
+            f"Unchecked, the rumor reaches about {plan.at_risk:,.1f} more: from "
+            f"{plan.at_risk_low:,.0f} to {plan.at_risk_high:,.0f}, nine times in ten."
+        )
     if not len(plan.seeds):
         return
-    saved = plan.saved[-1]
-    log.info(
-        f"Unchecked, the rumor reaches about {plan.at_risk:,.1f} more. Telling these "
-        f"{len(plan.seeds)} saves about {saved:,.1f} ({saved / plan.at_risk:.0%})."
-    )
+    saved, who = plan.saved[-1], "this node" if len(plan.seeds) == 1 else f"these {len(plan.seeds)}"
+    log.info(f"Telling {who} saves about {saved:,.1f} ({saved / plan.at_risk:.0%}).")
     if plan.certified_ratio is not None:
         log.info(
             f"That is at least {plan.certified_ratio:.0%} of what the best choice would save, "
             f"with {plan.confidence:.0%} confidence."
         )
     log.info(
-        "Columns: saved is how many are spared by telling this node and those above it; "
-        f"low and high are its 95% interval over {plan.simulations:,} simulations."
+        "Columns: saved is how many are spared, on average, by telling this node and those above "
+        f"it; low and high are the 95% interval of that average, from {plan.simulations:,} "
+        "simulations."
     )

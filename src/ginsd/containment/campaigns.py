@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,6 +17,13 @@ Model = Literal["mcicm", "coicm"]
 _ROUNDING = 1e-6
 
 
+class Chances(NamedTuple):
+    """An arc's chance is the product of the two."""
+
+    by_draw: np.ndarray  # one for each draw, or one for all
+    by_arc: np.ndarray  # empty if the arcs are alike
+
+
 @dataclass(frozen=True, eq=False)
 class Campaigns:
     """A rumor and the truth that limits it. A probability is one number, or one for each arc.
@@ -25,7 +32,7 @@ class Campaigns:
     """
 
     model: Model = "mcicm"
-    p: float | np.ndarray | None = None  # None takes the graph's own probabilities
+    p: float | np.ndarray | None = None  # None takes each draw's, else the graph's own
     p_limiting: float | np.ndarray = 1.0
 
     def __post_init__(self) -> None:
@@ -45,15 +52,22 @@ class Campaigns:
         """Whether greedy has a guarantee: in COICM, and in MCICM with high effectiveness."""
         return bool(np.all(np.equal(self.p_limiting, 1)))
 
-    def chances(self, graph: Graph) -> tuple[np.ndarray, np.ndarray]:
-        """Each arc's chance to pass on the rumor, and the truth."""
+    @property
+    def blocking(self) -> bool:
+        """Whether the seeds pass the truth to nobody, and only stand in the rumor's way."""
+        return not np.any(self.p_limiting)
+
+    def rumor_chances(self, graph: Graph, start: Start) -> Chances:
+        if self.p is None and start.p is not None:
+            return Chances(start.p, np.zeros(0, np.float32))
         p = graph.probabilities if self.p is None else self.p
         if p is None:
             raise GinsdError("the graph has no edge probabilities, so p is needed")
-        rumor = _for_each_arc("p", p, graph)
-        if self.model == "coicm":
-            return rumor, rumor
-        return rumor, _for_each_arc("p_limiting", self.p_limiting, graph)
+        return _chances("p", p, graph)
+
+    def limiting_chances(self, graph: Graph) -> Chances:
+        """The truth's, in MCICM."""
+        return _chances("p_limiting", self.p_limiting, graph)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,20 +75,21 @@ class Start:
     """Each node's chances at step 0, and the steps that pass before the seeds become active.
 
     A node that heard earlier has had its one try at each neighbour; one that newly heard has not.
+    With draws, each world starts from one of them whole, and the chances are only their means.
     """
 
     earlier: np.ndarray
     newly: np.ndarray
     delay: int = 0
+    spent: np.ndarray | None = None  # these two are as in `from_draws`
+    p: np.ndarray | None = None
 
     @classmethod
     def from_sources(cls, graph: Graph, sources: ArrayLike, delay: int = 0) -> Start:
         """The rumor starts at these node numbers, and is noticed after step `delay`."""
-        nodes = np.atleast_1d(sources)
+        nodes = node_numbers("sources", sources, graph)
         if not len(nodes):
             raise GinsdError("the rumor needs at least one source")
-        if nodes.dtype.kind not in "iu" or nodes.min() < 0 or nodes.max() >= graph.n_nodes:
-            raise GinsdError(f"sources must be node numbers from 0 to {graph.n_nodes - 1}")
         if not (delay >= 0 and delay % 1 == 0):
             raise GinsdError(f"the delay must be a whole number of steps, 0 or more, not {delay}")
         newly = np.zeros(graph.n_nodes)
@@ -101,10 +116,54 @@ class Start:
         table /= totals
         return cls(table[:, 1], table[:, 2])
 
+    @classmethod
+    def from_draws(cls, spent: ArrayLike, p: ArrayLike | None = None) -> Start:
+        """Joint draws of the state: a row of `spent` for each, and perhaps its own `p`.
+
+        `spent` is NaN where a node has not heard. Elsewhere it is F, the share of the node's
+        tellings that would have arrived by now: 0 if it has only just heard, 1 if it has finished.
+        """
+        shares = np.asarray(spent, np.float32)
+        if shares.ndim != 2 or not len(shares):
+            raise GinsdError(f"draws need the shape (draws, nodes), not {shares.shape}")
+        if (shares < 0).any() or (shares > 1).any():
+            raise GinsdError("each share spent must be from 0 to 1, or NaN")
+        if p is not None:
+            p = np.array(p, np.float32)
+            _check_probabilities("p", p)
+            if p.shape != (len(shares),):
+                raise GinsdError(f"p must hold one number for each of the {len(shares)} draws")
+        heard = ~np.isnan(shares)
+        earlier = shares.sum(axis=0, where=heard, dtype=float) / len(shares)
+        return cls(earlier, heard.mean(axis=0) - earlier, 0, shares, p)
+
+    @property
+    def n_draws(self) -> int:
+        return 1 if self.spent is None else len(self.spent)
+
+    def halves(self) -> tuple[Start, Start]:
+        """Alternate draws: seeds chosen on some would flatter themselves if measured on those."""
+        if self.spent is None or self.n_draws == 1:
+            return self, self
+        even, odd = (
+            Start.from_draws(self.spent[i::2], None if self.p is None else self.p[i::2])
+            for i in range(2)
+        )
+        return even, odd
+
     @property
     def taken(self) -> np.ndarray:
         """The nodes known to hold the rumor, on which a seed would be wasted."""
         return self.earlier + self.newly > 1 - _ROUNDING / 2
+
+
+def node_numbers(name: str, values: ArrayLike, graph: Graph) -> np.ndarray:
+    nodes = np.atleast_1d(values)
+    if nodes.size and not (
+        nodes.dtype.kind in "iu" and nodes.min() >= 0 and nodes.max() < graph.n_nodes
+    ):
+        raise GinsdError(f"{name} must be node numbers from 0 to {graph.n_nodes - 1}")
+    return nodes.astype(np.int64)
 
 
 def _check_probabilities(name: str, values: float | np.ndarray) -> None:
@@ -114,10 +173,12 @@ def _check_probabilities(name: str, values: float | np.ndarray) -> None:
         raise GinsdError(f"{name} must be a probability from 0 to 1, not {wrong[0]:g}")
 
 
-def _for_each_arc(name: str, values: float | np.ndarray, graph: Graph) -> np.ndarray:
+def _chances(name: str, values: float | np.ndarray, graph: Graph) -> Chances:
     _check_probabilities(name, values)
-    if np.shape(values) not in ((), (graph.n_arcs,)):
+    if np.shape(values) == ():
+        return Chances(np.full(1, values, np.float32), np.zeros(0, np.float32))
+    if np.shape(values) != (graph.n_arcs,):
         raise GinsdError(
             f"{name} must be one number, or one for each of the graph's {graph.n_arcs} arcs"
         )
-    return np.full(graph.n_arcs, values, np.float32)
+    return Chances(np.ones(1, np.float32), np.array(values, np.float32))

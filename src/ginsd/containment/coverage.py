@@ -1,6 +1,7 @@
 """Reverse samples, on which choosing seeds is a problem of maximum coverage."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numba import njit
@@ -10,9 +11,9 @@ from ginsd.containment.kernels import LANES
 
 @dataclass(frozen=True, eq=False)
 class Samples:
-    """Up to 64 targets in each of several worlds, and the nodes that would save them as seeds.
+    """Targets in each of several worlds, and the nodes that would save them as seeds.
 
-    A set of targets is a word of lanes for each world. World w's entries are
+    A set of targets is words of 64 lanes, equally many for each world. Word w's entries are
     `indptr[w]:indptr[w + 1]`, and each gives a node and the targets that it saves.
     """
 
@@ -23,7 +24,7 @@ class Samples:
     unsaved: np.ndarray  # and how many they leave, from whom the targets were drawn
 
     def no_targets(self) -> np.ndarray:
-        return np.zeros(len(self.saved), np.uint64)
+        return np.zeros(len(self.indptr) - 1, np.uint64)
 
     def saved_by(self, node: int) -> np.ndarray:
         entries = np.flatnonzero(self.nodes == node)
@@ -33,18 +34,20 @@ class Samples:
 
     def worth(self, targets: np.ndarray) -> np.ndarray:
         """In each world, how many nodes these targets stand for."""
-        return np.bitwise_count(targets) * self._weights
+        return (np.bitwise_count(targets) * self._weights).reshape(len(self.saved), -1).sum(axis=1)
 
     def add_gains(self, gains: np.ndarray, targets: np.ndarray, sign: float = 1.0) -> None:
         """Add to each node's gain the worth of those among `targets` that it saves."""
         _add_gains(self.indptr, self.nodes, self.lanes, targets, sign * self._weights, gains)
 
-    @property
+    @cached_property
     def _weights(self) -> np.ndarray:
-        return np.maximum(self.unsaved / LANES, 1)
+        """For each word. The divisor is a power of 2, so sums are exact in any order."""
+        words = (len(self.indptr) - 1) // len(self.saved)
+        return np.repeat(np.maximum(self.unsaved / (LANES * words), 1), words)
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def _add_gains(
     indptr: np.ndarray,
     nodes: np.ndarray,
@@ -53,10 +56,10 @@ def _add_gains(
     weights: np.ndarray,
     gains: np.ndarray,
 ) -> None:
-    for world in range(len(targets)):
-        wanted, weight = targets[world], weights[world]
+    for word in range(len(targets)):
+        wanted, weight = targets[word], weights[word]
         if wanted:
-            for entry in range(np.uint64(indptr[world]), np.uint64(indptr[world + 1])):
+            for entry in range(np.uint64(indptr[word]), np.uint64(indptr[word + 1])):
                 bits, count = lanes[entry] & wanted, 0
                 while bits:  # compiles to one instruction
                     bits &= bits - np.uint64(1)

@@ -1,4 +1,4 @@
-"""The paper's rules of thumb, and random seeds as a floor. None picks a node known to be taken."""
+"""The paper's rules of thumb, and random seeds as a floor. All pick among the eligible nodes."""
 
 import numpy as np
 
@@ -35,4 +35,4 @@ def _forecast(contest: Contest, rng: np.random.Generator) -> Forecast:
 def _best(contest: Contest, k: int, rng: np.random.Generator, *scores: np.ndarray) -> list[int]:
     """Highest first. Each later score breaks the ties left by those before, and then chance."""
     order = np.lexsort([rng.random(contest.graph.n_nodes), *reversed(scores)])[::-1]
-    return order[~contest.start.taken[order]][:k].tolist()
+    return order[contest.eligible[order]][:k].tolist()

@@ -5,7 +5,7 @@ import numpy as np
 from ginsd.containment.contest import Contest
 from ginsd.containment.evaluation import affordable_worlds
 from ginsd.containment.kernels import LANES
-from ginsd.containment.reverse_greedy import greedy_cover
+from ginsd.containment.reverse_greedy import Limits, greedy_cover, growing_pool
 
 _SHORTLIST_WORK, _SHORTLIST_ENTRIES = 2e8, 8e6
 
@@ -19,7 +19,7 @@ def monte_carlo_greedy(
     simulated again together until the highest of all is fresh.
     """
     nodes = np.arange(contest.graph.n_nodes) if candidates is None else np.unique(candidates)
-    nodes = nodes[~contest.start.taken[nodes]]
+    nodes = nodes[contest.eligible[nodes]]
     gains = np.full(len(nodes), np.inf)
     fresh = np.zeros(len(nodes), bool)
     seeds: list[int] = []
@@ -51,19 +51,19 @@ def shortlist(contest: Contest, size: int, rng: np.random.Generator) -> np.ndarr
     if n <= size:
         return np.arange(n)
     worlds = affordable_worlds(contest, [], rng, _SHORTLIST_WORK)
-    pool, alone, entries = [], np.zeros(n), 0
-    for samples in contest.reverse_samples([], worlds):
-        pool.append(samples)
+    *_, pool = growing_pool(
+        contest, [], rng, Limits(2 * _SHORTLIST_WORK, _SHORTLIST_ENTRIES, len(worlds))
+    )
+    alone = np.zeros(n)
+    for samples in pool:
         samples.add_gains(alone, ~samples.no_targets())
-        entries += len(samples.nodes)
-        if entries > _SHORTLIST_ENTRIES:
-            break
     together = np.zeros(n)
-    cover = greedy_cover(pool, n, size // 2).seeds
+    cover = greedy_cover(pool, contest.eligible, size // 2).seeds
     together[cover] = np.arange(len(cover), 0, -1)
     forecast = contest.forecast(worlds)
     place = np.full(n, np.inf)
-    for score in (together, alone, forecast.infects, forecast.hears_next):
+    for ranking in (together, alone, forecast.infects, forecast.hears_next):
+        score = ranking * contest.eligible
         top = np.argsort(-score, kind="stable")[: min(size, np.count_nonzero(score))]
         place[top] = np.minimum(place[top], np.arange(len(top)))
     return np.argsort(place, kind="stable")[: min(size, int(np.isfinite(place).sum()))]

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ginsd.artifacts import write_text
 from ginsd.containment.campaigns import Start
-from ginsd.containment.contest import Contest, draw_worlds
+from ginsd.containment.contest import draw_worlds
 from ginsd.containment.plan import select_seeds
 from ginsd.containment.prediction import ACTIVE, INACTIVE, NEWLY_ACTIVE, UNSEEN, predict_state
 from ginsd.detection.posterior.detector import Posterior
@@ -35,7 +35,7 @@ def compare_planners(
             [cascade.times < steps, cascade.times == steps], [ACTIVE, NEWLY_ACTIVE], INACTIVE
         )
         start = Start.from_state(truth != INACTIVE, truth == NEWLY_ACTIVE)
-        contest = Contest(network, job.campaigns(network), start)
+        contest = job.contest(network, start)
         informed = select_seeds(contest, job.k, job.rng("full-information", rumor), effort)
         rows: list[dict[str, Any]] = [
             {"method": "full-information", "p_known": 1, "seeds": informed}

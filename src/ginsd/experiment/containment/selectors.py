@@ -36,7 +36,7 @@ def compare_selectors(
     tables = []
     for rumor in range(rumors):
         source = job.draw_sources(network, 1, job.rng("source", rumor))
-        contest = Contest(network, job.campaigns(network), Start.from_sources(network, source))
+        contest = job.contest(network, Start.from_sources(network, source))
         duration, extra = survey(contest, job.rng("survey", rumor))
         steps = round(job.delay * duration)
         contest = contest.starting_from(Start.from_sources(network, source, steps))

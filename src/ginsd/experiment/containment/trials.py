@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ginsd.containment.campaigns import Campaigns, Model
+from ginsd.containment.campaigns import Campaigns, Model, Start
 from ginsd.containment.contest import Contest
 from ginsd.graph import Graph
 from ginsd.seeds import named_rng
@@ -32,8 +32,10 @@ class Setup:
     def rumor_p(self, graph: Graph) -> float | None:
         return self.p if graph.probabilities is None else None
 
-    def campaigns(self, graph: Graph) -> Campaigns:
-        return Campaigns(self.model, self.rumor_p(graph), self.p_limiting)
+    def contest(self, graph: Graph, start: Start) -> Contest:
+        """On one thread, as Snakemake gives the other cores to other jobs."""
+        campaigns = Campaigns(self.model, self.rumor_p(graph), self.p_limiting)
+        return Contest(graph, campaigns, start, threads=1)
 
     def draw_sources(self, graph: Graph, count: int, rng: np.random.Generator) -> np.ndarray:
         """Never a node that has nobody to tell."""
