@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ginsd.detection.posterior.answer import best_f_set
 from ginsd.detection.posterior.detector import Posterior
-from ginsd.detection.posterior.sources import best_f_set
 from ginsd.diffusion.masks import observe
 from ginsd.diffusion.snapshots import draw_cascade
 from ginsd.diffusion.spread import spread

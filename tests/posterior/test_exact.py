@@ -62,8 +62,8 @@ def sighting_chance(observation, node, time, newly):
     return (1 if seen == STEPS else error(seen + 0.5)) - (0 if seen == 0 else error(seen - 0.5))
 
 
-def enumerate_times(observation, model, share, newly=None):
-    """Each node's chance of each time."""
+def enumerate_times(observation, model, share, newly=None, begun=False):
+    """Each node's chance of each time; if `begun`, given that there is a source."""
     graph, n = observation.graph, observation.graph.n_nodes
     chances = np.zeros((n, n))
     chances[graph.tails, graph.indices] = P if graph.probabilities is None else graph.probabilities
@@ -76,7 +76,7 @@ def enumerate_times(observation, model, share, newly=None):
         weight = seen[range(n), times].prod() * history_chance(
             chances, times, model, share, parents
         )
-        marginals[range(n), times] += weight
+        marginals[range(n), times] += weight * (0 in times or not begun)
     return marginals / marginals.sum(axis=1, keepdims=True)
 
 
@@ -103,8 +103,8 @@ def sighted(graph, model, kind, rng):
     return observation, cascade.times == STEPS if kind == "newly" else None
 
 
-def assert_matches(observation, newly, model, share, atol, **settings):
-    exact = enumerate_times(observation, model, share, newly)
+def assert_matches(observation, newly, model, share, atol, begun=False, **settings):
+    exact = enumerate_times(observation, model, share, newly, begun)
     detector = Posterior(
         model=model, p=P, source_share=share, steps=STEPS, time_noise=NOISE, **settings
     )
@@ -136,8 +136,6 @@ def test_marginals_are_exact_on_trees(model, kind, seed, directed, weighted):
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize(("model", "weighted"), [("ic", False), ("si", False), ("si", True)])
 def test_sampling_matches_on_a_graph_with_loops(model, weighted, kind):
-    if (model, kind) == ("ic", "parents alone"):
-        pytest.xfail("a child is exactly a step after its parent, so neither can move on its own")
     rng = np.random.default_rng(KINDS.index(kind))
     tails, heads = [0, 0, 0, 1, 1, 2, 3, 4], [1, 2, 3, 2, 3, 3, 4, 0]
     chances = rng.uniform(0.2, 0.6, len(tails)) if weighted else None
@@ -151,5 +149,6 @@ def test_sampling_matches_on_a_graph_with_loops(model, weighted, kind):
     )
     if observation.parents is not None:
         observation.parents[triangle] = NO_PARENT
-    prediction = assert_matches(observation, newly, model, 0.2, atol=0.04, effort=5)
-    assert prediction.details["method"] == "Gibbs sampling"
+    prediction = assert_matches(observation, newly, model, 0.2, atol=0.04, begun=True, tolerance=0)
+    assert prediction.details["method"] == "sampling"
+    assert prediction.details["converged"]

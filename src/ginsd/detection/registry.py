@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from ginsd.detection.parameters import Parameter
+from ginsd.detection.parameters import checked_parameters as checked_parameters
 from ginsd.detection.posterior.parameters import PARAMETERS as POSTERIOR
-from ginsd.errors import GinsdError, unknown_name
+from ginsd.errors import unknown_name
 
 Kind = Literal["gin-sd", "ablation", "baseline", "reference", "posterior", "user"]
 
@@ -167,30 +168,3 @@ def find_method(name: str) -> Method:
     if name not in METHODS:
         raise unknown_name("method", name, METHODS)
     return METHODS[name]
-
-
-def checked_parameters(known: Mapping[str, Parameter], given: Mapping[str, Any]) -> dict[str, Any]:
-    """`given`, with each value in its parameter's type and range. Numbers may come as text."""
-    checked = {}
-    for name, value in given.items():
-        if name not in known:
-            raise unknown_name("parameter", name, known)
-        checked[name] = _checked_value(name, known[name], value)
-    return checked
-
-
-def _checked_value(name: str, parameter: Parameter, value: Any) -> Any:
-    from pydantic import TypeAdapter, ValidationError  # slow to import, and seldom needed
-
-    if value is None and parameter.default is None:
-        return None
-    kind = float if parameter.default is None else type(parameter.default)
-    try:
-        value = TypeAdapter(kind).validate_python(value)
-    except ValidationError as error:
-        raise GinsdError(f"{name} is {value!r}: {error.errors()[0]['msg'].lower()}") from error
-    if parameter.choices and value not in parameter.choices:
-        raise unknown_name(name, value, parameter.choices)
-    if kind in (int, float) and not parameter.low <= value <= parameter.high:
-        raise GinsdError(f"{name} is {value}: it must be from {parameter.low} to {parameter.high}")
-    return value

@@ -9,10 +9,10 @@ _LONGEST = 24
 
 
 def ranked_names(names: Iterable[object]) -> list[str]:
-    return [f"{_short_name(name)}  ({rank})" for rank, name in enumerate(names, 1)]
+    return [f"{short_name(name)}  ({rank})" for rank, name in enumerate(names, 1)]
 
 
-def _short_name(name: object) -> str:
+def short_name(name: object) -> str:
     """One printable line. Long ids differ at their ends, so the middle is what goes."""
     text = "".join(letter if letter.isprintable() else " " for letter in str(name))
     return text if len(text) <= _LONGEST else f"{text[: _LONGEST - 11]}…{text[-10:]}"

@@ -25,10 +25,9 @@ def plot_sources(
     scores: np.ndarray,
     named: np.ndarray,
     order: np.ndarray,
-    measure: str,
     path: str | Path,
 ) -> None:
-    """`order` ranks the nodes that could be sources, and `measure` says what their scores are."""
+    """`order` ranks the nodes that could be sources, best first."""
     ranked = order[:MOST_RANKED]
     shown = surroundings(seen, ranked)
     with one_font_warning(), style.figure(path, width=8.4, height=5.4) as canvas:
@@ -37,7 +36,7 @@ def plot_sources(
         title = f"Around the top {len(ranked)}: {len(shown)} of {seen.graph.n_nodes:,} nodes"
         title += ", and their main edges" * shown.graph["thinned"]
         left.set_title("The network" if len(shown) == seen.graph.n_nodes else title)
-        _draw_ranking(right, seen.graph.name_of(ranked), scores[ranked], named[ranked], measure)
+        _draw_ranking(right, seen.graph.name_of(ranked), scores[ranked], named[ranked])
         right.set_title(f"Sources named: {named[order].sum():,}", loc="right")
         canvas.legend(loc="outside lower center", ncols=7, fontsize=7, columnspacing=1)
 
@@ -144,14 +143,10 @@ def _number(
             )
 
 
-def _draw_ranking(
-    axes: Axes, names: np.ndarray, scores: np.ndarray, named: np.ndarray, measure: str
-) -> None:
+def _draw_ranking(axes: Axes, names: np.ndarray, scores: np.ndarray, named: np.ndarray) -> None:
     rows = np.arange(len(names))
     bars = axes.barh(rows, scores, 0.6, color=np.where(named, style.VERMILION, style.SAND))
     axes.bar_label(bars, [f"{score:.2f}" for score in scores], padding=2, size=7)
     axes.set_yticks(rows, ranked_names(names))
-    axes.set(xlabel=measure.capitalize(), ylim=(MOST_RANKED - 0.5, -0.5))
+    axes.set(xlabel="Score", ylim=(MOST_RANKED - 0.5, -0.5))
     axes.grid(False)
-    if measure == "probability":
-        axes.set(xlim=(0, 1.25), xticks=[0, 0.5, 1])

@@ -7,51 +7,100 @@ from typing import Any
 import numpy as np
 
 from ginsd.detection.detector import Learner, Prediction
+from ginsd.detection.parameters import checked_parameters
+from ginsd.detection.posterior.answer import Estimate, Story, best_f_set
+from ginsd.detection.posterior.assumptions import Assumptions, assume
 from ginsd.detection.posterior.clock import Clock, read_clock
-from ginsd.detection.posterior.evidence import weigh_evidence
-from ginsd.detection.posterior.inference import Inference, infer
-from ginsd.detection.posterior.learning import learn, likely_steps
-from ginsd.detection.posterior.links import find_links
+from ginsd.detection.posterior.conflicts import conflicts
+from ginsd.detection.posterior.draws import Draws
+from ginsd.detection.posterior.learning import learn
+from ginsd.detection.posterior.notes import cautions, findings
 from ginsd.detection.posterior.parameters import PARAMETERS
-from ginsd.detection.posterior.rates import Rates, Starting, Telling
-from ginsd.detection.posterior.sources import best_f_set, source_probabilities
-from ginsd.errors import GinsdError, unknown_name
-from ginsd.observation import HEARD, NO_PARENT, Example, Observation
-
-_ASSUMED_NOISE = 1.0
+from ginsd.detection.posterior.parents import with_named_tellings
+from ginsd.detection.posterior.propagation.run import Propagated, propagate
+from ginsd.detection.posterior.sampler.run import run_chains
+from ginsd.detection.posterior.sampler.setup import pose
+from ginsd.detection.posterior.sampler.summary import Sampled
+from ginsd.errors import GinsdError
+from ginsd.observation import Example, Observation
 
 
 @dataclass(frozen=True, eq=False)
-class _Solution:
-    inference: Inference
+class Explanation:
+    """A prediction, and the rest of what the posterior knows."""
+
+    prediction: Prediction
+    first: np.ndarray  # each node's chance of having been the very first to hear
+    story: Story
+    time_unit: str | None  # of the story, which then counts from the start; None: as observed
+    cautions: list[str]  # those of the notes that the user must not miss
+
+
+@dataclass(frozen=True, eq=False)
+class _Case:
+    """One observation, as the engines take it."""
+
+    observation: Observation
+    given: Assumptions
     clock: Clock
-    rates: Rates
-    notes: list[str]
+    before_now: np.ndarray | None  # a mask of nodes that heard before the last step
 
 
 class Posterior(Learner):
-    """Takes the settings in `PARAMETERS`. `predict` needs no `fit`."""
+    """Takes the settings in `PARAMETERS`, and needs no `fit`. docs/posterior.md has the model."""
 
     def __init__(self, **settings: Any) -> None:
-        for name, value in settings.items():
-            _check(name, value)
-        values: dict[str, Any] = {name: p.default for name, p in PARAMETERS.items()} | settings
-        self.model: str = values["model"]
-        self.p: float | None = values["p"]
-        self.source_share: float | None = values["source_share"]
-        self.steps: int | None = None if values["steps"] is None else int(values["steps"])
-        self.time_noise: float | None = values["time_noise"]
-        self.tolerance: float = values["tolerance"]
-        self.effort: float = values["effort"]
+        defaults = {name: parameter.default for name, parameter in PARAMETERS.items()}
+        self.settings: dict[str, Any] = defaults | checked_parameters(PARAMETERS, settings)
         self._learned: dict[str, np.ndarray] = {}
 
     def predict(self, observation: Observation) -> Prediction:
-        solution = self._solve(observation)
-        scores = source_probabilities(solution.inference, solution.clock)
-        if observation.heard.any() and 0 < scores.sum() < 1:
-            # Someone began it. Around loops, messages can lose sight of that.
-            scores /= scores.sum()
-        return Prediction(scores, best_f_set(scores), _details(solution, scores))
+        if not observation.candidates.any():
+            return Prediction(np.zeros(observation.graph.n_nodes), observation.candidates)
+        case = self._case(observation)
+        return _prediction(case, self._solve(case).estimate())
+
+    def explain(self, observation: Observation) -> Explanation:
+        case = self._case(observation)
+        solution, clock = self._solve(case), case.clock
+        estimate, story = solution.estimate(), solution.story()
+        length, unit = 1 / estimate.median_delay, "typical delays"
+        if clock.paced:
+            length, unit = clock.unit, "steps" if clock.stepwise else "the model's time"
+        origin = clock.origin if clock.dated else 0.0
+        times = np.where(np.isfinite(story.times), origin + story.times * length, np.nan)
+        warnings = cautions(case.observation, case.given, clock, estimate)
+        return Explanation(
+            _prediction(case, estimate),
+            estimate.first,
+            replace(story, times=times),
+            None if clock.dated else unit,
+            warnings,
+        )
+
+    def check(self, observation: Observation) -> None:
+        """Refuse a setting that cannot act. `predict` passes over those, as it may meet evidence
+        of several kinds."""
+        clock = read_clock(observation, assume(self.settings, self._learned, observation))
+        for conflict in conflicts(self.settings, observation, clock):
+            raise GinsdError(conflict)
+
+    def draw(
+        self, observation: Observation, newly_heard: np.ndarray | None = None, seed: int = 0
+    ) -> Draws:
+        """Joint draws, always from the sampler. `newly_heard` is as in `state_marginals`."""
+        case = self._case(observation, newly_heard)
+        sampled, clock = self._sample(case, 0.0, seed), case.clock
+        spent, p, now = sampled.future()
+        dated = newly_heard is None and clock.dated
+        facts = (case.observation, case.given, clock, sampled.estimate())
+        return Draws(
+            spent,
+            None if sampled.per_arc else p,
+            clock.origin + now * clock.unit if dated else np.full(len(p), np.nan),
+            tuple(findings(*facts)),
+            tuple(cautions(*facts)),
+        )
 
     def state_marginals(
         self, observation: Observation, newly_heard: np.ndarray | None = None
@@ -62,21 +111,25 @@ class Posterior(Learner):
         leave the times NaN and pass the mask `newly_heard`: all other nodes that are seen to have
         heard then did so earlier.
         """
-        before_end = None
-        if newly_heard is not None:
-            before_end = observation.heard & ~newly_heard
-            times = np.where(observation.heard & newly_heard, 0.0, np.nan)
-            observation = replace(observation, times=times, start=None, end=0.0, exact_times=True)
-        inference = self._solve(observation, before_end).inference
-        earlier = 1 - inference.not_heard - inference.newly
-        marginals = np.column_stack([inference.not_heard, earlier, inference.newly]).clip(0, 1)
-        marginals[observation.heard, 0] = 0
+        if not observation.candidates.any():
+            return np.tile([1.0, 0.0, 0.0], (observation.graph.n_nodes, 1))
+        case = self._case(observation, newly_heard)
+        solution = self._propagate(case) or self._sample(case, 0.0, self.settings["seed"])
+        marginals = solution.states().clip(0, 1)
         return marginals / marginals.sum(axis=1, keepdims=True)
 
     def fit(
         self, training: Sequence[Example], validation: Sequence[Example], rng: np.random.Generator
     ) -> None:
-        self._learned = learn(training, self.model, lambda o: self._solve(o).rates.telling.hazards)
+        counting = Posterior(
+            model=self.settings["model"].replace("sir", "si"), p=self.settings["p"]
+        )
+
+        def hazards_of(complete: Observation) -> np.ndarray | None:
+            solution = counting._propagate(counting._case(complete))
+            return None if solution is None else solution.telling.hazards
+
+        self._learned = learn(training, self.settings["model"], hazards_of)
 
     def save(self) -> dict[str, np.ndarray]:
         return dict(self._learned)
@@ -84,90 +137,58 @@ class Posterior(Learner):
     def load(self, arrays: Mapping[str, np.ndarray]) -> None:
         self._learned = dict(arrays)
 
-    def _solve(self, observation: Observation, before_end: np.ndarray | None = None) -> _Solution:
-        observation, notes = _with_parents_heard(observation), list[str]()
-        graph, steps, share, hazards = observation.graph, self.steps, self.source_share, None
-        timed = bool((observation.heard & np.isfinite(observation.times)).any())
-        if not timed and "hazards" in self._learned:
-            notes.append("There are no times, so rates that are not set come from training.")
-            steps = steps or likely_steps(self._learned, observation)
-            share = float(self._learned["source_share"][0]) if share is None else share
-            hazards = self._learned["hazards"]
-        clock = read_clock(observation, steps, notes)
-        paced = clock.unit is not None  # whether there are two times to compare
-        if not paced and share is None:
-            notes.append("Assumed as few sources as explain who heard. Set `source_share` if not.")
+    def _case(self, observation: Observation, newly_heard: np.ndarray | None = None) -> _Case:
+        settings, before_now = self.settings, None
+        if newly_heard is not None:
+            before_now = observation.heard & ~newly_heard
+            times = np.where(observation.heard & newly_heard, 0.0, np.nan)
+            observation = replace(observation, times=times, start=None, end=0.0, exact_times=True)
+            if settings["model"] != "si":  # only then does a node's turn come in one step
+                settings = settings | {"model": "ic"}
+        observation = with_named_tellings(observation)
+        given = assume(settings, self._learned, observation)
+        if (given.sources or 0) > (possible := observation.candidates.sum()):
+            raise GinsdError(f"sources is {given.sources}, but only {possible:,} can have heard")
+        return _Case(observation, given, read_clock(observation, given), before_now)
 
-        model, p, per_arc = self.model, self.p, graph.probabilities is not None
-        if not paced and model == "auto" and hazards is None:
-            model = "ic"
-            notes.append("Assumed that a node tries each neighbour once, a step after hearing.")
-        elif not clock.stepwise and model != "auto":
-            model = "auto"
-            notes.append(f"The times are not steps, so delays are estimated, not {self.model}'s.")
-        telling = Telling(clock, model, p, per_arc, hazards)
-        rates = Rates(telling, Starting(clock, graph.n_nodes, share, estimated=paced))
+    def _solve(self, case: _Case) -> Propagated | Sampled:
+        settings = self.settings
+        return self._propagate(case) or self._sample(case, settings["tolerance"], settings["seed"])
 
-        noise = self.time_noise or float(self._learned.get("time_noise", [_ASSUMED_NOISE])[0])
-        if timed and not observation.exact_times:
-            notes.append(f"Took the error in the times to have a deviation of {noise:.2g} steps.")
-        hiding = float(self._learned.get("hiding", [1])[0])
-        evidence = weigh_evidence(observation, clock, noise, hiding, before_end)
-        links = find_links(graph, evidence)
-        inference = infer(evidence, links, clock, rates, self.tolerance, self.effort)
-        return _Solution(inference, clock, rates, notes)
+    def _propagate(self, case: _Case) -> Propagated | None:
+        limits = self.settings["tolerance"], self.settings["effort"]
+        return propagate(case.observation, case.given, case.clock, case.before_now, *limits)
 
-
-def _check(name: str, value: Any) -> None:
-    if name not in PARAMETERS:
-        raise unknown_name("setting of posterior", name, PARAMETERS)
-    parameter = PARAMETERS[name]
-    if parameter.choices:
-        if value not in parameter.choices:
-            raise unknown_name(name, str(value), parameter.choices)
-    elif value is not None and not parameter.low <= value <= parameter.high:
-        raise GinsdError(f"{name} must be from {parameter.low} to {parameter.high}, not {value}")
-
-
-def _with_parents_heard(observation: Observation) -> Observation:
-    """Whoever told someone, or was told, has heard."""
-    if observation.parents is None:
-        return observation
-    named = observation.parents != NO_PARENT
-    named[observation.parents[named]] = True
-    states = np.where(named & observation.incomplete, HEARD, observation.states)
-    return replace(observation, states=states.astype(np.int8))
-
-
-def _details(solution: _Solution, scores: np.ndarray) -> dict[str, Any]:
-    inference, clock, telling = solution.inference, solution.clock, solution.rates.telling
-    told, notes = telling.told, list(solution.notes)
-    p = None if telling.per_arc else float(told[1 if telling.model == "si" else clock.end])
-    delay = int(np.searchsorted(told, told[clock.end] / 2)) * float(clock.unit or 1)
-    if p is None:
-        notes.append("Used the graph's edge probabilities.")
-    elif telling.estimated and telling.p is None:
-        notes.append(f"Estimated the chance that a node tells a neighbour: {p:.2g}.")
-    stray = float(inference.unprompted.sum(dtype=np.float64) - scores.sum())
-    if stray >= 0.5:
-        notes.append(
-            f"About {stray:,.0f} of those who heard were told along edges not in the graph."
+    def _sample(self, case: _Case, tolerance: float, seed: int) -> Sampled:
+        graph, settings = case.observation.graph, self.settings
+        problem = pose(case.observation, case.given, case.clock, case.before_now)
+        run = run_chains(
+            problem, graph.n_edges, tolerance, settings["effort"], seed, settings["threads"]
         )
-    if not inference.converged:
-        notes.append(
-            f"Some probabilities were still moving after {inference.sweeps} sweeps, so take them "
-            "as rough. Raising `effort` may settle them."
-        )
-    return {
+        return Sampled(problem, run, per_arc=graph.probabilities is not None)
+
+
+def _prediction(case: _Case, estimate: Estimate) -> Prediction:
+    observation, given, clock, scores = case.observation, case.given, case.clock, estimate.source
+    named = best_f_set(scores)
+    if given.sources:
+        named = np.isin(np.arange(len(scores)), np.argsort(-scores, kind="stable")[: given.sources])
+    starts = (clock.origin + estimate.start * clock.unit).tolist() if clock.dated else [None] * 3
+    facts = (observation, given, clock, estimate)
+    details = {
         "expected_sources": float(scores.sum()),
-        "converged": bool(inference.converged),
-        "method": inference.method,
-        "sweeps": inference.sweeps,
-        "model": telling.model,
-        "p": p,
-        "median_delay": delay,
-        "source_share": float(-np.expm1(-solution.rates.starting.hazards.sum())),
-        "steps": clock.end if clock.stepwise else None,
-        "unexplained": max(stray, 0.0),
-        "notes": notes,
+        "converged": estimate.converged,
+        "method": estimate.method,
+        "sweeps": estimate.sweeps,
+        "r_hat": estimate.r_hat,
+        "model": given.model if clock.stepwise or given.model == "sir" else "auto",
+        "p": estimate.p,
+        "median_delay": float(estimate.median_delay * clock.unit) if clock.paced else 1.0,
+        "lag": float(estimate.lag * clock.unit),
+        "source_share": given.source_share or float(scores.mean()),
+        "steps": int(estimate.now - estimate.start[0]) if clock.stepwise else None,
+        "unexplained": estimate.unexplained,
+        **dict(zip(("start", "start_low", "start_high"), starts, strict=True)),
+        "notes": findings(*facts) + cautions(*facts),
     }
+    return Prediction(scores, named, details)

@@ -1,10 +1,10 @@
 """What one observation cannot settle, learned from simulated rumors."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from ginsd.detection.posterior.evidence import rounded_normal
 from ginsd.observation import HEARD, NOT_HEARD, Example, Observation
 
 _MAX_EXAMPLES = 64
@@ -12,21 +12,29 @@ _ENOUGH_ARCS = 1_000_000  # over all the examples that rates are fitted to
 
 
 def learn(
-    training: Sequence[Example], model: str, hazards_of: Callable[[Observation], np.ndarray]
+    training: Sequence[Example],
+    model: str,
+    hazards_of: Callable[[Observation], np.ndarray | None],
 ) -> dict[str, np.ndarray]:
-    """`hazards_of` estimates an arc's hazard at each delay from an observation with times."""
+    """`hazards_of` estimates an arc's hazard at each delay from an observation with times, if
+    that counts few enough steps."""
     examples = [training[k] for k in range(min(len(training), _MAX_EXAMPLES))]
     few = examples[: 1 + _ENOUGH_ARCS // (examples[0].observation.graph.n_arcs + 1)]
-    learned = {"hiding": np.array([_hiding(examples)])}
+    learned = {
+        "hiding": np.array([_hiding(examples)]),
+        "source_share": np.array([np.mean([e.truth.sources.mean() for e in examples])]),
+    }
     if not any(np.isfinite(example.observation.times).any() for example in examples):
-        tables = [hazards_of(_complete(e))[: max(int(e.truth.end), 1)] for e in few]
+        found = [(hazards_of(_complete(e)), int(e.truth.end)) for e in few]
+        tables = [table[:end] for table, end in found if table is not None]
+        if not tables:
+            return learned
         hazards = [
             np.mean([table[delay] for table in tables if delay < len(table)])
             for delay in range(max(map(len, tables)))
         ]
         # The last hazard holds for all longer delays.
         learned["hazards"] = np.array(hazards if model == "si" else [*hazards, 0])
-        learned["source_share"] = np.array([np.mean([e.truth.sources.mean() for e in examples])])
         learned["heard_shares"] = np.array([_heard_share(e.observation) for e in examples])
         learned["steps"] = np.array([max(e.truth.end, 1) for e in examples], np.int64)
     elif not examples[0].observation.exact_times:
@@ -79,3 +87,9 @@ def _time_noise(examples: Sequence[Example]) -> float:
         return float(counts @ np.log(np.where(cases[:, 1], or_more, exactly) + 1e-300))
 
     return float(max(np.geomspace(0.1, 10, 81), key=fit))
+
+
+def rounded_normal(errors: np.ndarray, deviation: float) -> tuple[np.ndarray, np.ndarray]:
+    """The chance that a rounded normal error is each of `errors`, and that it is that or more."""
+    tail = np.vectorize(lambda x: math.erfc(x / (deviation * math.sqrt(2))) / 2)
+    return tail(np.abs(errors) - 0.5) - tail(np.abs(errors) + 0.5), tail(errors - 0.5)

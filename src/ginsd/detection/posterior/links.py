@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from ginsd.detection.posterior.evidence import Evidence
 from ginsd.graph import Graph
 
 
@@ -19,17 +18,12 @@ class Links(NamedTuple):
     outward: np.ndarray
 
 
-def find_links(graph: Graph, evidence: Evidence) -> Links:
+def find_links(graph: Graph, earliest: np.ndarray, latest: np.ndarray) -> Links:
+    """An arc can have been tried if its tail's `earliest` time is before its head's `latest`."""
     skeleton = graph.undirected
     chances = np.empty(0, np.float32) if graph.probabilities is None else graph.probabilities
     opposite, outward = _match(
-        skeleton.indptr,
-        skeleton.indices,
-        graph.indptr,
-        graph.indices,
-        chances,
-        evidence.first,
-        np.minimum(evidence.last, evidence.end),
+        skeleton.indptr, skeleton.indices, graph.indptr, graph.indices, chances, earliest, latest
     )
     return Links(skeleton.indptr, skeleton.indices, opposite, outward[opposite], outward)
 
@@ -57,33 +51,3 @@ def _match(
                     outward[link] = chances[arc] if len(chances) else 1
                 arc += 1
     return opposite, outward
-
-
-@njit(cache=True)
-def has_loops(links: Links, evidence: Evidence) -> bool:
-    """Whether uncertainty can travel in a circle. If not, belief propagation is exact."""
-    indptr, neighbours, _, inward, outward = links
-    first, last = evidence.first, evidence.last
-    root = np.arange(len(first))
-    for node in range(len(first)):
-        if first[node] == last[node]:
-            continue
-        for link in range(indptr[node], indptr[node + 1]):
-            other = neighbours[link]
-            if first[other] == last[other]:
-                # A node of known time joins only those who may have told it.
-                if outward[link] == 0 or first[other] > evidence.end:
-                    continue
-            elif other < node or inward[link] + outward[link] == 0:
-                continue
-            a, b = node, np.int64(other)
-            while root[a] != a:
-                root[a] = root[root[a]]
-                a = root[a]
-            while root[b] != b:
-                root[b] = root[root[b]]
-                b = root[b]
-            if a == b:
-                return True
-            root[a] = b
-    return False

@@ -61,7 +61,7 @@ def rank_first_users(
         seen = sighting(network, records[i], delta, named_rng(seed, dataset, "mask", i))
         first = records[i].users[0]
         facts = {"dataset": dataset, "delta": delta, "cascade": i, "hidden": seen.incomplete[first]}
-        methods = {"posterior": detector.predict(seen).scores, **rule_scores(seen)}
+        methods = {"posterior": detector.explain(seen).first, **rule_scores(seen)}
         for method, scores in methods.items():
             rows.append({**facts, "method": method, **rank_metrics(scores, seen.candidates, first)})
     write_text(ranks, pd.DataFrame(rows).to_csv(index=False, float_format="%.6g"))

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from ginsd.detection.posterior.evidence import Evidence
 from ginsd.detection.posterior.links import Links
+from ginsd.detection.posterior.propagation.evidence import Evidence
 
 MISSING_ARC = -1
 
@@ -66,3 +66,33 @@ def _lay_out(links: Links, evidence: Evidence) -> tuple:
                     messages[address[link] + s, 0] = 0.01 if unlikely else 1
                 arc += 1
     return indptr, neighbours, inbox, outbox, strengths, parent_arcs, messages
+
+
+@njit(cache=True)
+def has_loops(links: Links, evidence: Evidence) -> bool:
+    """Whether uncertainty can travel in a circle. If not, belief propagation is exact."""
+    indptr, neighbours, _, inward, outward = links
+    first, last = evidence.first, evidence.last
+    root = np.arange(len(first))
+    for node in range(len(first)):
+        if first[node] == last[node]:
+            continue
+        for link in range(indptr[node], indptr[node + 1]):
+            other = neighbours[link]
+            if first[other] == last[other]:
+                # A node of known time joins only those who may have told it.
+                if outward[link] == 0 or first[other] > evidence.end:
+                    continue
+            elif other < node or inward[link] + outward[link] == 0:
+                continue
+            a, b = node, np.int64(other)
+            while root[a] != a:
+                root[a] = root[root[a]]
+                a = root[a]
+            while root[b] != b:
+                root[b] = root[root[b]]
+                b = root[b]
+            if a == b:
+                return True
+            root[a] = b
+    return False

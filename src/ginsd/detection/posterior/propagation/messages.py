@@ -15,9 +15,9 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from ginsd.detection.posterior.evidence import MISREPORTED, Evidence
-from ginsd.detection.posterior.network import Network
-from ginsd.detection.posterior.rates import SUREST, Counts, Law
+from ginsd.detection.posterior.propagation.evidence import MISREPORTED, Evidence
+from ginsd.detection.posterior.propagation.network import Network
+from ginsd.detection.posterior.propagation.rates import SUREST, Counts, Law
 from ginsd.observation import NO_PARENT
 
 _TINY = 1e-30
@@ -30,7 +30,8 @@ class Beliefs(NamedTuple):
 
     offsets: np.ndarray
     ticks: np.ndarray  # the probability of each
-    unprompted: np.ndarray  # the same, jointly with having started unprompted
+    unprompted: np.ndarray  # the same, jointly with no neighbour having told it
+    tellers: np.ndarray  # for each arc of the network, that it told the node; empty if not wanted
 
 
 @njit(inline="always")
@@ -68,8 +69,8 @@ def sweep(
     """
     first, last, rows, weights, parents, end = evidence
     indptr, neighbours, inbox, outbox, strengths, parent_arcs, messages = network
-    told, reach, retry, unprompted_rates, _ = law
-    offsets, tick_beliefs, unprompted = beliefs
+    told, reach, retry, unprompted_rates = law
+    offsets, tick_beliefs, unprompted, tellers = beliefs
     n, room = len(first), np.max(outbox[1:] - outbox[:-1])
     starts = -np.expm1(-unprompted_rates)
     starts[end + 1] = 1.0
@@ -185,6 +186,16 @@ def sweep(
             # Subnormal numbers are slow.
             tick_beliefs[own + s] = belief if belief > _TINY else 0.0
             unprompted[own + s] = started if started > _TINY else 0.0
+
+        if len(tellers) and not has_parent:
+            for s in range(min(width, end + 1 - soonest)):
+                # Tellers that succeed together share the credit by their rates.
+                total = _TINY
+                for k in range(degree):
+                    total -= np.log1p(-hazards[k * width + s])
+                share = (tick_beliefs[own + s] - unprompted[own + s]) / total
+                for k in range(degree):
+                    tellers[first_arc + k] -= share * np.log1p(-hazards[k * width + s])
 
         # Send: the same belief, less each neighbour's own part in it.
         for k in range(degree):

@@ -1,0 +1,1 @@
+"""Belief propagation, for many sources that start together and spread in whole steps."""

@@ -1,0 +1,174 @@
+"""Moves of the rates and of now. Some carry the times along, which would otherwise hold them."""
+
+import math
+from random import gauss
+
+import numpy as np
+
+from ginsd.detection.posterior.sampler.compiled import kernel
+from ginsd.detection.posterior.sampler.density import (
+    ARCS,
+    BACKGROUND,
+    EVERYTHING,
+    RECORDS,
+    UNLIKELY,
+    log_density,
+    sighting_chance,
+)
+from ginsd.detection.posterior.sampler.laws import MAX_SHAPE, NEVER, Lag, draw_lag
+from ginsd.detection.posterior.sampler.node_moves import accepted
+from ginsd.detection.posterior.sampler.state import LAG, RATES, SHAPE, Chain, Setting, lag_law
+
+# What a move does besides scaling rates.
+RATES_ALONE, SCALE_LAGS, MOVE_NOW, STRETCH_END, STRETCH_START = range(5)
+MOVE = np.dtype(
+    [
+        ("direction", "f8", len(RATES)),  # in the logarithms of the rates
+        ("kind", "i8"),
+        ("stale", "i8"),
+        ("size", "f8"),
+    ]
+)
+_ACCEPTANCE = 0.35
+
+
+def list_moves(rates: np.ndarray, setting: Setting) -> np.ndarray:
+    """Those that this problem has a use for. A move needs the first rate that it names."""
+    continuous = not setting.step
+    moves: list[tuple[dict[str, float], int, int, bool]] = [
+        ({"odds": 1}, RATES_ALONE, ARCS, True),
+        ({"scale": 1}, RATES_ALONE, ARCS, True),
+        # Early in a rumor, more arcs that are slower look much like fewer that are quicker.
+        ({"scale": 1, "odds": 2}, RATES_ALONE, ARCS, True),
+        ({"shape": 1}, RATES_ALONE, ARCS, True),
+        ({"missing": 1}, RATES_ALONE, BACKGROUND, True),
+        ({"sources": 1}, RATES_ALONE, BACKGROUND, True),
+        ({"decay": 1}, RATES_ALONE, BACKGROUND, True),
+        ({"recovery": 1}, RATES_ALONE, RECORDS, True),
+        ({"lag": 1}, RATES_ALONE, RECORDS | BACKGROUND, True),
+        ({"lag": 1}, SCALE_LAGS, EVERYTHING, True),
+        ({}, MOVE_NOW, EVERYTHING, not setting.now_known),
+        ({}, STRETCH_END, EVERYTHING, continuous and not setting.now_known),
+        ({}, STRETCH_START, EVERYTHING, continuous and not setting.start_known),
+        (
+            {"odds": -2},
+            STRETCH_START,
+            EVERYTHING,
+            continuous and not (setting.start_known or setting.paced),
+        ),
+    ]
+    free = dict(zip(RATES, rates["deviation"] > 0, strict=True))
+    rows = [
+        ([direction.get(name, 0) * free[name] for name in RATES], kind, stale, 0.3)
+        for direction, kind, stale, wanted in moves
+        if wanted and all(free[name] for name in list(direction)[:1])
+    ]
+    return np.array(rows, MOVE)
+
+
+@kernel
+def move_rates(chain: Chain, moves: np.ndarray, saved: np.ndarray, adaptation: float) -> None:
+    """Try each move once, and bring its size towards that at which a third are accepted."""
+    scalars, rates = chain.scalars[0], chain.rates
+    heard = chain.heard[: scalars.n_heard]
+    current, stale = log_density(chain, np.int64(EVERYTHING)), 0
+    for move in moves:
+        change, start, now, lag = gauss(0.0, move.size), scalars.start, scalars.now, lag_law(chain)
+        _scale_rates(rates, move, change)
+        correction = 0.0 if rates[SHAPE].value <= MAX_SHAPE else -math.inf
+        if move.kind != RATES_ALONE:
+            for i in heard:
+                saved[i, 0], saved[i, 1] = chain.nodes[i].time, chain.nodes[i].recovery
+            correction += _move_times(chain, move.kind, change, lag)
+        proposed = -math.inf
+        if correction > -math.inf:
+            proposed, stale = log_density(chain, move.stale | stale), move.stale
+        taken = accepted(proposed - current + correction)
+        move.size = min(move.size * math.exp(adaptation * (taken - _ACCEPTANCE)), 3.0)
+        if taken:
+            current, stale = proposed, 0
+            continue
+        _scale_rates(rates, move, -change)
+        scalars.start, scalars.now = start, now
+        if move.kind != RATES_ALONE:
+            for i in heard:
+                chain.nodes[i].time, chain.nodes[i].recovery = saved[i, 0], saved[i, 1]
+    if stale:
+        log_density(chain, stale)
+
+
+@kernel
+def _scale_rates(rates: np.ndarray, move: np.record, change: float) -> None:
+    for k in range(len(rates)):
+        if move.direction[k]:
+            rates[k].value *= math.exp(change * move.direction[k])
+
+
+@kernel
+def _move_times(chain: Chain, kind: int, change: float, old_lag: Lag) -> float:
+    """Returns the Hastings correction, with the Jacobian; -inf if the new state is impossible."""
+    scalars, setting, start = chain.scalars[0], chain.setting, chain.scalars[0].start
+    quiet, correction = scalars.now - _find_ends(chain), 0.0  # the time since the last event
+    if kind == SCALE_LAGS:
+        correction = _scale_lags(chain, old_lag)
+    elif kind == STRETCH_START:
+        pivot = setting.first_record if setting.paced else setting.last_record
+        correction = _stretch(chain, pivot, -1.0, change)
+    elif kind == STRETCH_END:
+        pivot = setting.last_record - chain.rates[LAG].value
+        correction = _stretch(chain, pivot, 1.0, change)
+    elif setting.step:
+        quiet += math.copysign(1.0, change)
+    else:
+        quiet, correction = quiet * math.exp(change), change
+    latest = _find_ends(chain)
+    if not setting.now_known:
+        scalars.now = latest + quiet
+    if latest > scalars.now or (setting.start_known and scalars.start != start):
+        return -math.inf
+    return correction
+
+
+@kernel
+def _find_ends(chain: Chain) -> float:
+    """Set the start, and return the time of the last hearing or recovery."""
+    scalars, start, latest = chain.scalars[0], NEVER, -math.inf
+    for i in chain.heard[: scalars.n_heard]:
+        node = chain.nodes[i]
+        start = min(start, node.time)
+        latest = max(latest, node.time if node.recovery == NEVER else node.recovery)
+    scalars.start = start
+    scalars.work += 4 * scalars.n_heard
+    return latest
+
+
+@kernel
+def _scale_lags(chain: Chain, old: Lag) -> float:
+    """Every lag grows with the median. Those without a record go along by as much as it does."""
+    scalars, new, correction = chain.scalars[0], lag_law(chain), 0.0
+    for i in chain.heard[: scalars.n_heard]:
+        node, shift = chain.nodes[i], old.median - new.median
+        if chain.setting.start_known and node.time == scalars.start:
+            continue
+        if node.timed:
+            shift *= draw_lag(old, node.low - node.time, node.high - node.time) / old.median
+            before = sighting_chance(old, node, node.time) + UNLIKELY
+            correction += math.log(
+                before / (sighting_chance(new, node, node.time + shift) + UNLIKELY)
+            )
+        node.time, node.recovery = node.time + shift, node.recovery + shift
+    scalars.work += 25 * scalars.n_heard
+    return correction
+
+
+@kernel
+def _stretch(chain: Chain, pivot: float, side: float, change: float) -> float:
+    """Scale the times on one side of the pivot."""
+    factor, count = math.exp(change), 0
+    for i in chain.heard[: chain.scalars[0].n_heard]:
+        node = chain.nodes[i]
+        if (node.time - pivot) * side > 0:
+            node.time, count = pivot + (node.time - pivot) * factor, count + 1
+        if node.recovery < NEVER and (node.recovery - pivot) * side > 0:
+            node.recovery, count = pivot + (node.recovery - pivot) * factor, count + 1
+    return count * change
