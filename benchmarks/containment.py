@@ -1,28 +1,49 @@
-"""`ginsd contain` from start-up to the last row: p = 0.1, high effectiveness, no delay.
+"""`ginsd contain` from start-up to the last row. No Python package does this, so there is no peer.
 
-No Python package does this, so there is no peer.
+It uses all cores, so these rows are wall time, on two threads.
 """
 
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from time import perf_counter
 
 import numpy as np
 
+import ginsd
 from benchmarks.harness import Graphs, Row, run_command
 
 # The graph, the source (None: the best-connected node), k, and the runs: the first may compile.
 CASES = [("facebook", "2282", 10, 3), ("lastfm", "1250", 10, 3), ("synthetic-317k", None, 50, 1)]
+MODELS = {"": [], ", mcicm": ["--p-limiting", "1"], ", blocking": ["--p-limiting", "0"]}
 
 
 def rows(graphs: Graphs) -> Iterator[Row]:
     with TemporaryDirectory() as scratch:
-        edges = Path(scratch, "edges.txt")
+        edges, heard = Path(scratch, "edges.txt"), Path(scratch, "heard.csv")
         for name, source, k, runs in CASES:
             graph = graphs[name]
             ends = np.column_stack([graph.tails, graph.indices])[graph.tails < graph.indices]
             np.savetxt(edges, graph.name_of(ends), fmt="%s")
             origin = source or str(graph.name_of([graph.degrees.argmax()])[0])
-            words = ["contain", str(edges), "--source", origin, "-k", str(k), "--p", "0.1"]
-            seconds, megabytes = min(run_command("ginsd", *words) for _ in range(runs))
-            yield Row(f"ginsd-contain-k{k}", name, seconds, megabytes=megabytes)
+            for model, options in MODELS.items():
+                words = [str(edges), "--source", origin, "-k", str(k), "--p", "0.1", *options]
+                yield _row(f"ginsd-contain-k{k}{model}", name, words, runs)
+
+            steps = ginsd.simulate(graph)[0]
+            within_step = np.random.default_rng(0).random(len(steps))
+            clock = steps.assign(time=3600 * (steps["time"] + within_step))
+            for times, sheet in (("steps", steps), ("clock times", clock)):
+                sheet.to_csv(heard, index=False)
+                words = [str(edges), str(heard), "-k", "10"]
+                yield _row(f"ginsd-contain-k10, from {times}", name, words, min(runs, 2))
+
+
+def _row(task: str, graph: str, words: list[str], runs: int) -> Row:
+    def run() -> tuple[float, float]:
+        began = perf_counter()
+        _, megabytes = run_command("ginsd", "contain", *words, "--threads", "2")
+        return perf_counter() - began, megabytes
+
+    seconds, megabytes = min(run() for _ in range(runs))
+    return Row(task, graph, seconds, megabytes=megabytes)

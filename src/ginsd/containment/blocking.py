@@ -15,8 +15,8 @@ from ginsd.containment.evaluation import FEWEST_WORLDS, PILOT_WORLDS, effective_
 
 # The worlds hold many sizeable rumors if those are cheap, and else at least a few, unless a limit
 # comes first. Visits are to nodes and arcs, in all k rounds. All scale with effort.
-_MANY_RUMORS, _CHEAP_VISITS, _FEW_RUMORS = 1000, 1e8, 200
-_MAX_VISITS, _MAX_ENTRIES, _MAX_WORLDS = 6e8, 3e7, 2**16
+_MANY_RUMORS, _CHEAP_VISITS, _FEW_RUMORS = 1000, 1e8, 500
+_MAX_VISITS, _MAX_ENTRIES, _MAX_WORLDS = 1.5e9, 3e7, 2**16
 _VISIT_WORK = 4
 
 
