@@ -3,7 +3,7 @@
 import logging
 from dataclasses import replace
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -21,6 +21,7 @@ from ginsd.api.inputs import (
 from ginsd.containment.campaigns import Model
 from ginsd.containment.plan import Campaigns, Plan, Start, plan_containment
 from ginsd.detection.posterior.detector import Posterior
+from ginsd.detection.posterior.draws import Draws
 from ginsd.errors import GinsdError
 from ginsd.io.results import PLOT_SUFFIXES, check_suffix
 from ginsd.observation import Observation
@@ -67,30 +68,28 @@ def contain(
     model = model or ("coicm" if p_limiting is None else "mcicm")
     campaigns = Campaigns(model, p, 1.0 if p_limiting is None else p_limiting)
     network = as_graph(graph, **reading)
+    seen = None if observations is None else as_observation(observations, network, **reading)
+    network = network if seen is None else seen.graph
     if p is not None:
         network = without_probabilities(network)
-    needs_p = p is None and network.probabilities is None
-    if observations is None:
-        start = Start.from_sources(network, as_nodes(network, source), delay or 0)
-        log.info(f"The truth sets out after step {start.delay} of the rumor; --delay sets it.")
-    else:
-        seen = as_observation(observations, network, **reading)
-        network, p = seen.graph, _estimated_p(seen) if needs_p else p
-        assumed = ASSUMED_P if needs_p and p is None else p
-        start = Start.from_probabilities(Posterior(p=assumed).state_marginals(seen))
-        log.info(
-            f"Counting the gaps, about {(start.earlier + start.newly).sum():,.0f} have heard, "
-            f"and {start.newly.sum():,.0f} of them have yet to pass it on."
-        )
-    if needs_p and p is None:
-        log.warning(f"Assumed a chance of {ASSUMED_P} that a node tells a neighbour; --p sets it.")
-        p = ASSUMED_P
     excluded = [] if exclude is None else as_nodes(network, exclude)
+
+    if seen is None:
+        start, now = Start.from_sources(network, as_nodes(network, source), delay or 0), None
+        log.info(f"The truth sets out after step {start.delay} of the rumor; --delay sets it.")
+        if p is None and network.probabilities is None:
+            p = ASSUMED_P
+            log.warning(f"Assumed a chance of {p} that a node tells a neighbour; --p sets it.")
+            campaigns = replace(campaigns, p=p)
+    else:
+        draws = Posterior(p=p, threads=threads).draw(replace(seen, graph=network), seed=seed)
+        start, now = Start.from_draws(draws.spent, draws.p), _now(draws, seen)
+        _explain_draws(draws, seen)
+        if p is None and draws.p is not None:
+            p = float(draws.p.mean())
     log.info(_how_the_truth_spreads(campaigns))
     rng = named_rng(seed, "contain")
-    plan = plan_containment(
-        network, replace(campaigns, p=p), start, k, rng, exclude=excluded, threads=threads
-    )
+    plan = plan_containment(network, campaigns, start, k, rng, exclude=excluded, threads=threads)
 
     table = pd.DataFrame(
         {
@@ -103,6 +102,7 @@ def contain(
     )
     table.attrs = {
         "p": p,
+        "now": now,
         "at_risk": plan.at_risk,
         "at_risk_low": plan.at_risk_low,
         "at_risk_high": plan.at_risk_high,
@@ -116,13 +116,34 @@ def contain(
     return table
 
 
-def _estimated_p(seen: Observation) -> float | None:
-    """None unless there are two times to compare."""
-    if len(np.unique(seen.times[np.isfinite(seen.times)])) < 2:
+def _now(draws: Draws, seen: Observation) -> Any:
+    """Like the user's times, but with the time of day. None if there are no times."""
+    if np.isnan(draws.now).any():
         return None
-    p = Posterior().predict(seen).details["p"]
-    log.warning(f"Estimated a chance of {p:.2g} that a node tells a neighbour; --p sets it.")
-    return p
+    now = np.median(draws.now) if seen.end is None else seen.end
+    return replace(seen.timeline, whole_days=False).moments([now]).tolist()[0]
+
+
+def _explain_draws(draws: Draws, seen: Observation) -> None:
+    for note in draws.notes:
+        log.info(note)
+    for warning in draws.warnings:
+        log.warning(warning)
+    heard = np.mean(np.sum(~np.isnan(draws.spent), axis=1))
+    log.info(f"Counting the gaps, about {heard:,.0f} have heard.")
+    if np.isnan(draws.now).any():
+        return
+    if seen.end is not None:
+        log.info(f"Now is {seen.timeline.moment(seen.end)}.")
+        return
+    early, middle, late = map(seen.timeline.moment, np.quantile(draws.now, [0.05, 0.5, 0.95]))
+    if early == late:
+        log.warning(f"Took now to be {middle}; --now sets it.")
+    else:
+        log.warning(
+            f"Took now to be about {middle} (from {early} to {late}). --now sets it, and would "
+            "narrow the forecast."
+        )
 
 
 def _how_the_truth_spreads(campaigns: Campaigns) -> str:

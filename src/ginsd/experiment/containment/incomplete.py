@@ -78,8 +78,9 @@ def _planners(
     def posterior(rng: np.random.Generator) -> Start:
         states = np.select([seen == UNSEEN, seen == INACTIVE], [UNKNOWN, NOT_HEARD], HEARD)
         observation = Observation(graph, states.astype(np.int8), np.full(graph.n_nodes, np.nan))
-        marginals = Posterior(p=p).state_marginals(observation, seen == NEWLY_ACTIVE)
-        return Start.from_probabilities(marginals)
+        seed = int(rng.integers(2**32))
+        draws = Posterior(p=p, threads=1).draw(observation, seen == NEWLY_ACTIVE, seed)
+        return Start.from_draws(draws.spent, draws.p)
 
     return {
         "phca-bfs": lambda rng: predict_state(graph, seen, n_active, "bfs", rng),
