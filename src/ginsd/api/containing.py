@@ -136,7 +136,8 @@ def _explain_draws(draws: Draws, seen: Observation) -> None:
     if seen.end is not None:
         log.info(f"Now is {seen.timeline.moment(seen.end)}.")
         return
-    early, middle, late = map(seen.timeline.moment, np.quantile(draws.now, [0.05, 0.5, 0.95]))
+    moments = np.quantile(draws.now, [0.05, 0.5, 0.95]).tolist()
+    early, middle, late = map(seen.timeline.moment, moments)
     if early == late:
         log.warning(f"Took now to be {middle}; --now sets it.")
     else:

@@ -32,7 +32,7 @@ def plot_plan(plan: pd.DataFrame, path: str | Path) -> None:
         # Far above the curve, the number at risk would flatten it. The title has it in any case.
         if high.max() >= _SMALL_SHARE * at_risk:
             axes.axhline(at_risk, color=style.GREY, ls="--", label="at risk if nobody is told")
-            axes.axhspan(fewest, most, color=style.GREY, alpha=0.15, lw=0, label="its 90% range")
+            axes.plot([0, 0], [fewest, most], "_-", color=style.GREY, ms=8, label="its 90% range")
         axes.set_ylim(0, None if len(plan) else max(1, 1.08 * most))
         if named:
             names = ranked_names(plan["node"])
@@ -49,4 +49,4 @@ def plot_plan(plan: pd.DataFrame, path: str | Path) -> None:
             if at_risk
             else "The rumor is not expected to reach anybody new"
         )
-        canvas.legend(loc="outside lower center", ncols=4)
+        canvas.legend(loc="outside lower center", ncols=2)
