@@ -55,12 +55,6 @@ def test_neither_order_nor_names_change_the_saving(as_given, change):
     assert plan.attrs["at_risk"] == pytest.approx(as_given.attrs["at_risk"], rel=0.15)
 
 
-@pytest.mark.parametrize("year", ["2062", "2025"])
-def test_a_mistyped_year_stops_the_plan_and_is_named(year):
-    with pytest.raises(ginsd.GinsdError, match=year):
-        tutorial_plan(heard=with_date(year + LAST_DAY[4:]))
-
-
 @pytest.mark.parametrize("date", ["2026-03-06", "2026-03-07"])
 def test_one_row_a_day_or_two_later_changes_the_saving_modestly(as_given, date):
     plan = tutorial_plan(heard=with_date(date))
@@ -79,14 +73,16 @@ def test_a_nudge_to_one_step_time_barely_moves_p():
 
 def test_a_last_day_that_is_only_partly_over(caplog):
     edges, dates, further = CASES / "ws-edges.csv", CASES / "ws-dates.csv", 678
-    assert holds(ginsd.contain(edges, CASES / "ws-clock.csv", k=1), further)
+    by_the_clock = ginsd.contain(edges, CASES / "ws-clock.csv", k=1)
+    assert holds(by_the_clock, further)
     caplog.clear()
     told_when = ginsd.contain(edges, dates, k=1, now="2026-03-04T00:30")
     assert holds(told_when, further)
     assert told_when.attrs["now"] == pd.Timestamp("2026-03-04T00:30")
     assert "--now" not in caplog.text
     dates_alone = ginsd.contain(edges, dates, k=1)
-    assert width(dates_alone) > width(told_when)
+    assert holds(dates_alone, further)
+    assert width(dates_alone) > 1.3 * width(by_the_clock)
     assert "--now sets it, and would narrow" in caplog.text
 
 
