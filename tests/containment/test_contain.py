@@ -42,12 +42,24 @@ def test_excluded_nodes_are_not_chosen():
     assert not plan(exclude=best)["node"].isin(best).any()
 
 
+def test_settings_reach_the_posterior():
+    # In whole steps, with the snapshot at step 1, only 1 is still telling.
+    heard = pd.DataFrame({"node": [0, 1], "time": [0, 1]})
+    options = {"k": 1, "p": 0.5, "now": 1, "settings": {"model": "ic"}}
+    table = ginsd.contain(nx.Graph([(0, 1), (0, 2), (1, 3)]), heard, **options)
+    assert table.attrs["at_risk"] == pytest.approx(0.5, abs=0.02)
+    for settings, message in (({"p": 0.1}, "--p"), ({"rate": 1}, "rate belongs to model=sir")):
+        with pytest.raises(ginsd.GinsdError, match=message):
+            ginsd.contain(CLUB, heard, settings=settings)
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
         ({"exclude": ["nobody"]}, "'nobody' is not in the graph"),
         ({"model": "coicm", "p_limiting": 0.5}, "p_limiting cannot be set"),
         ({"now": 3}, "now goes with observations"),
+        ({"settings": {"lag": 0}}, "go with observations"),
         ({"threads": 0}, "threads must be"),
     ],
 )

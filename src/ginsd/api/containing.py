@@ -1,6 +1,7 @@
 """Whom should we tell the truth first?"""
 
 import logging
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
@@ -19,7 +20,7 @@ from ginsd.api.inputs import (
     without_probabilities,
 )
 from ginsd.containment.campaigns import Model
-from ginsd.containment.plan import Campaigns, Plan, Start, plan_containment
+from ginsd.containment.plan import Campaigns, Plan, Start, check_budget, plan_containment
 from ginsd.detection.posterior.detector import Posterior
 from ginsd.detection.posterior.draws import Draws
 from ginsd.errors import GinsdError
@@ -43,6 +44,7 @@ def contain(
     p_limiting: float | None = None,
     model: Model | None = None,
     exclude: Nodes | None = None,
+    settings: Mapping[str, Any] | None = None,
     seed: int = 0,
     threads: int | None = None,
     plot: str | Path | None = None,
@@ -55,7 +57,7 @@ def contain(
     chance to cross an edge: by default the graph's own, else inferred from the observations, else
     0.1. The truth spreads as readily ("coicm"), unless `p_limiting` gives it a chance of its own
     ("mcicm"); at 0, those told only block the rumor. `exclude` holds nodes that cannot be told.
-    `plot` is a file in which to draw the curve of people saved.
+    `settings` go to the posterior. `plot` is a file in which to draw the curve of people saved.
     """
     if (observations is None) == (source is None):
         raise GinsdError("give either observations, or a source and a delay (--source, --delay)")
@@ -63,6 +65,9 @@ def contain(
         raise GinsdError("a delay goes with a source: observations show how far the rumor has come")
     if source is not None and reading.get("now") is not None:
         raise GinsdError("now goes with observations: for a source, give the delay (--delay)")
+    if source is not None and settings:
+        raise GinsdError("settings (--set) are the posterior's, so they go with observations")
+    check_budget(k)
     if plot is not None:
         check_suffix(plot, PLOT_SUFFIXES)
     model = model or ("coicm" if p_limiting is None else "mcicm")
@@ -82,7 +87,7 @@ def contain(
             log.warning(f"Assumed a chance of {p} that a node tells a neighbour; --p sets it.")
             campaigns = replace(campaigns, p=p)
     else:
-        draws = Posterior(p=p, threads=threads).draw(replace(seen, graph=network), seed=seed)
+        draws = _draw(replace(seen, graph=network), settings or {}, p=p, seed=seed, threads=threads)
         start, now = Start.from_draws(draws.spent, draws.p), _now(draws, seen)
         _explain_draws(draws, seen)
         if p is None and draws.p is not None:
@@ -114,6 +119,14 @@ def contain(
 
         plot_plan(table, plot)
     return table
+
+
+def _draw(seen: Observation, settings: Mapping[str, Any], **own: Any) -> Draws:
+    for name in sorted(own.keys() & settings.keys()):
+        raise GinsdError(f"{name} has an option of its own (--{name}), so it is not a setting here")
+    posterior = Posterior(**settings, **own)
+    posterior.check(seen)
+    return posterior.draw(seen, seed=own["seed"])
 
 
 def _now(draws: Draws, seen: Observation) -> Any:

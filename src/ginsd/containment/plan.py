@@ -26,7 +26,7 @@ from ginsd.errors import GinsdError
 from ginsd.graph import Graph
 from ginsd.progress import progress_bar
 
-__all__ = ["Campaigns", "Plan", "Start", "plan_containment", "select_seeds"]
+__all__ = ["Campaigns", "Plan", "Start", "check_budget", "plan_containment", "select_seeds"]
 
 MAX_SEEDS = 1000
 _EFFORTS = (1.0, 4.0)
@@ -67,7 +67,8 @@ def plan_containment(
     Where the model allows a guarantee, sampling goes on until a ratio of 1 - 1/e - `epsilon` is
     certified or a limit on the work is met.
     """
-    _check(k, epsilon, confidence, simulations)
+    check_budget(k)
+    _check(epsilon, confidence, simulations)
     choosing, measuring = (
         Contest(graph, campaigns, half, exclude=exclude, threads=threads) for half in start.halves()
     )
@@ -199,9 +200,12 @@ def _on_the_guarantee(campaigns: Campaigns, ratio: float | None, target: float) 
         )
 
 
-def _check(k: int, epsilon: float, confidence: float, simulations: int | None) -> None:
+def check_budget(k: int) -> None:
     if not (isinstance(k, Integral) and 1 <= k <= MAX_SEEDS):
         raise GinsdError(f"k must be a whole number of seeds from 1 to {MAX_SEEDS}, not {k}")
+
+
+def _check(epsilon: float, confidence: float, simulations: int | None) -> None:
     if not 0 < epsilon < GREEDY_RATIO:
         raise GinsdError(f"epsilon must be above 0 and below {GREEDY_RATIO:.3f}, not {epsilon}")
     if not 0 < confidence < 1:
