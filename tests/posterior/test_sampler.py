@@ -10,10 +10,10 @@ from scipy import stats
 from ginsd.detection.posterior.assumptions import assume
 from ginsd.detection.posterior.clock import Clock
 from ginsd.detection.posterior.detector import Posterior
-from ginsd.detection.posterior.sampler.laws import KNOT
+from ginsd.detection.posterior.sampler.curve import level_curve
 from ginsd.detection.posterior.sampler.priors import PRIORS
+from ginsd.detection.posterior.sampler.problem import pose
 from ginsd.detection.posterior.sampler.run import run_chains
-from ginsd.detection.posterior.sampler.setup import pose
 from ginsd.detection.posterior.sampler.state import RATES
 from ginsd.graph import Graph
 from ginsd.observation import HEARD, NO_PARENT, NOT_HEARD, UNKNOWN, Observation
@@ -128,10 +128,10 @@ def sampled(times, recovered, lag, resolution, rng, seed):
     problem = pose(seen, assume(Posterior().settings, {}, seen), clock, None)
     for k, name in enumerate(RATES):
         if name != "recovery" or recovered is not None:
-            problem.rates[k] = (NAN, *PRIORS[name])
+            problem.rates[k] = (NAN, *PRIORS[name], False, 0)
     problem = replace(
         problem,
-        curve=np.array([(0, STRANGERS, 0, 0)], KNOT),
+        curve=level_curve(STRANGERS),
         setting=problem.setting._replace(span=1.0),
     )
     run = run_chains(problem, 0, tolerance=0, effort=0.1, seed=seed, threads=1)

@@ -9,17 +9,18 @@ import numpy as np
 from ginsd.detection.detector import Learner, Prediction
 from ginsd.detection.parameters import checked_parameters
 from ginsd.detection.posterior.answer import Estimate, Story, best_f_set
-from ginsd.detection.posterior.assumptions import Assumptions, assume
-from ginsd.detection.posterior.clock import Clock, read_clock
+from ginsd.detection.posterior.assumptions import assume
+from ginsd.detection.posterior.clock import read_clock
 from ginsd.detection.posterior.conflicts import conflicts
 from ginsd.detection.posterior.draws import Draws
+from ginsd.detection.posterior.engines import Case, choose_engine
 from ginsd.detection.posterior.learning import learn
 from ginsd.detection.posterior.notes import cautions, findings
 from ginsd.detection.posterior.parameters import PARAMETERS
 from ginsd.detection.posterior.parents import with_named_tellings
-from ginsd.detection.posterior.propagation.run import Propagated, propagate
+from ginsd.detection.posterior.propagation.run import Propagated
+from ginsd.detection.posterior.sampler.problem import pose
 from ginsd.detection.posterior.sampler.run import run_chains
-from ginsd.detection.posterior.sampler.setup import pose
 from ginsd.detection.posterior.sampler.summary import Sampled
 from ginsd.errors import GinsdError
 from ginsd.observation import Example, Observation
@@ -36,16 +37,6 @@ class Explanation:
     cautions: list[str]  # those of the notes that the user must not miss
 
 
-@dataclass(frozen=True, eq=False)
-class _Case:
-    """One observation, as the engines take it."""
-
-    observation: Observation
-    given: Assumptions
-    clock: Clock
-    before_now: np.ndarray | None  # a mask of nodes that heard before the last step
-
-
 class Posterior(Learner):
     """Takes the settings in `PARAMETERS`, and needs no `fit`. docs/posterior.md has the model."""
 
@@ -57,13 +48,12 @@ class Posterior(Learner):
     def predict(self, observation: Observation) -> Prediction:
         if not observation.candidates.any():
             return Prediction(np.zeros(observation.graph.n_nodes), observation.candidates)
-        case = self._case(observation)
-        return _prediction(case, self._solve(case).estimate())
+        case, solution = self._solve(observation)
+        return _prediction(case, solution.estimate())
 
     def explain(self, observation: Observation) -> Explanation:
-        case = self._case(observation)
-        solution, clock = self._solve(case), case.clock
-        estimate, story = solution.estimate(), solution.story()
+        case, solution = self._solve(observation)
+        clock, estimate, story = case.clock, solution.estimate(), solution.story()
         length, unit = 1 / estimate.median_delay, "typical delays"
         if clock.paced:
             length, unit = clock.unit, "steps" if clock.stepwise else "the model's time"
@@ -89,7 +79,7 @@ class Posterior(Learner):
         self, observation: Observation, newly_heard: np.ndarray | None = None, seed: int = 0
     ) -> Draws:
         """Joint draws, always from the sampler. `newly_heard` is as in `state_marginals`."""
-        case = self._case(observation, newly_heard)
+        case, _ = self._choose(self._case(observation, newly_heard))
         sampled, clock = self._sample(case, 0.0, seed), case.clock
         spent, p, now = sampled.future()
         dated = newly_heard is None and clock.dated
@@ -113,9 +103,8 @@ class Posterior(Learner):
         """
         if not observation.candidates.any():
             return np.tile([1.0, 0.0, 0.0], (observation.graph.n_nodes, 1))
-        case = self._case(observation, newly_heard)
-        solution = self._propagate(case) or self._sample(case, 0.0, self.settings["seed"])
-        marginals = solution.states().clip(0, 1)
+        case, solution = self._choose(self._case(observation, newly_heard))
+        marginals = (solution or self._sample(case, 0.0, self.settings["seed"])).states().clip(0, 1)
         return marginals / marginals.sum(axis=1, keepdims=True)
 
     def fit(
@@ -126,7 +115,7 @@ class Posterior(Learner):
         )
 
         def hazards_of(complete: Observation) -> np.ndarray | None:
-            solution = counting._propagate(counting._case(complete))
+            _, solution = counting._choose(counting._case(complete))
             return None if solution is None else solution.telling.hazards
 
         self._learned = learn(training, self.settings["model"], hazards_of)
@@ -137,7 +126,7 @@ class Posterior(Learner):
     def load(self, arrays: Mapping[str, np.ndarray]) -> None:
         self._learned = dict(arrays)
 
-    def _case(self, observation: Observation, newly_heard: np.ndarray | None = None) -> _Case:
+    def _case(self, observation: Observation, newly_heard: np.ndarray | None = None) -> Case:
         settings, before_now = self.settings, None
         if newly_heard is not None:
             before_now = observation.heard & ~newly_heard
@@ -149,17 +138,17 @@ class Posterior(Learner):
         given = assume(settings, self._learned, observation)
         if (given.sources or 0) > (possible := observation.candidates.sum()):
             raise GinsdError(f"sources is {given.sources}, but only {possible:,} can have heard")
-        return _Case(observation, given, read_clock(observation, given), before_now)
+        return Case(observation, given, read_clock(observation, given), before_now)
 
-    def _solve(self, case: _Case) -> Propagated | Sampled:
-        settings = self.settings
-        return self._propagate(case) or self._sample(case, settings["tolerance"], settings["seed"])
+    def _choose(self, case: Case) -> tuple[Case, Propagated | None]:
+        return choose_engine(case, self.settings["tolerance"], self.settings["effort"])
 
-    def _propagate(self, case: _Case) -> Propagated | None:
-        limits = self.settings["tolerance"], self.settings["effort"]
-        return propagate(case.observation, case.given, case.clock, case.before_now, *limits)
+    def _solve(self, observation: Observation) -> tuple[Case, Propagated | Sampled]:
+        case, solution = self._choose(self._case(observation))
+        tolerance, seed = self.settings["tolerance"], self.settings["seed"]
+        return case, solution or self._sample(case, tolerance, seed)
 
-    def _sample(self, case: _Case, tolerance: float, seed: int) -> Sampled:
+    def _sample(self, case: Case, tolerance: float, seed: int) -> Sampled:
         graph, settings = case.observation.graph, self.settings
         problem = pose(case.observation, case.given, case.clock, case.before_now)
         run = run_chains(
@@ -168,7 +157,7 @@ class Posterior(Learner):
         return Sampled(problem, run, per_arc=graph.probabilities is not None)
 
 
-def _prediction(case: _Case, estimate: Estimate) -> Prediction:
+def _prediction(case: Case, estimate: Estimate) -> Prediction:
     observation, given, clock, scores = case.observation, case.given, case.clock, estimate.source
     named = best_f_set(scores)
     if given.sources:

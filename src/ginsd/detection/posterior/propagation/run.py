@@ -1,4 +1,4 @@
-"""Sweeps of belief propagation, with EM for the rates, where that is the better engine."""
+"""Sweeps of belief propagation, with EM for the rates."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from ginsd.detection.posterior.answer import (
 )
 from ginsd.detection.posterior.assumptions import Assumptions
 from ginsd.detection.posterior.clock import Clock
-from ginsd.detection.posterior.links import find_links
+from ginsd.detection.posterior.links import Links, find_links
 from ginsd.detection.posterior.propagation.evidence import Evidence, weigh_evidence
 from ginsd.detection.posterior.propagation.messages import Beliefs, sweep
 from ginsd.detection.posterior.propagation.network import Network, build_network, has_loops
@@ -23,12 +23,21 @@ from ginsd.observation import Observation
 _BASE_WORK, _WORK_PER_EDGE = 1e8, 1500
 _MAX_SWEEPS, _MIN_SWEEPS, _UNDAMPED_SWEEPS = 100, 6, 6
 _MAX_MESSAGES = 1.2e8  # of 8 bytes
-_MANY_SHARE, _MANY_COUNT = 0.01, 3  # of sources
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    evidence: Evidence
+    links: Links
+    per_arc: bool  # whether the graph has probabilities of its own
+    seen_at_start: int
+
+    def has_loops(self) -> bool:
+        return has_loops(self.links, self.evidence)
 
 
 @dataclass(frozen=True, eq=False)
 class Propagated:
-    clock: Clock
     evidence: Evidence
     network: Network
     beliefs: Beliefs
@@ -89,39 +98,34 @@ class Propagated:
         return np.add.reduceat(self.beliefs.ticks * chosen, self.beliefs.offsets[:-1], dtype=float)
 
 
-def propagate(
+def lay_out(
     observation: Observation,
     given: Assumptions,
     clock: Clock,
     before_now: np.ndarray | None,
-    tolerance: float,
     effort: float,
-) -> Propagated | None:
-    """None unless there are whole steps between known bounds, and many sources or no loops.
-
-    With few sources, messages count one of them again along each loop, and do not settle.
-    """
-    graph = observation.graph
+) -> Layout | None:
+    """None unless there are whole steps between known bounds, and few enough of them."""
     if not clock.stepwise or clock.start is None or not clock.now:
         return None
-    evidence = weigh_evidence(observation, given, clock, before_now)
+    graph, evidence = observation.graph, weigh_evidence(observation, given, clock, before_now)
     links = find_links(graph, evidence.first, np.minimum(evidence.last, evidence.end))
-    widths = evidence.last - evidence.first + 1
-    n_messages = widths.astype(np.float64) @ (np.diff(links.indptr) + 4)
-    max_work = effort * (_BASE_WORK + _WORK_PER_EDGE * len(links.neighbours) / 2)
-    if n_messages > _MAX_MESSAGES or 8 * n_messages * _MIN_SWEEPS > max_work:
+    n_messages = (evidence.last - evidence.first + 1.0) @ (np.diff(links.indptr) + 4)
+    if n_messages > _MAX_MESSAGES or 8 * n_messages * _MIN_SWEEPS > _max_work(links, effort):
         return None
-    many = max(_MANY_SHARE * graph.n_nodes, _MANY_COUNT)
-    seen_at_start = int(np.sum(clock.records == 0))
-    expected = seen_at_start if given.usual_share is None else given.usual_share * graph.n_nodes
-    # Only the sampler holds the sources to an exact count.
-    suited = expected >= many or not (given.sources or has_loops(links, evidence))
-    if not suited and given.usual_share is not None:
-        return None
+    return Layout(evidence, links, graph.probabilities is not None, int(np.sum(clock.records == 0)))
 
-    network, end = build_network(links, evidence), evidence.end
-    telling = Telling(given, end, per_arc=graph.probabilities is not None)
-    starting = Starting(given, graph.n_nodes, end, seen_at_start)
+
+def _max_work(links: Links, effort: float) -> float:
+    return effort * (_BASE_WORK + _WORK_PER_EDGE * len(links.neighbours) / 2)
+
+
+def propagate(layout: Layout, given: Assumptions, tolerance: float, effort: float) -> Propagated:
+    evidence, max_work = layout.evidence, _max_work(layout.links, effort)
+    network, end = build_network(layout.links, evidence), evidence.end
+    widths = evidence.last - evidence.first + 1
+    telling = Telling(given, end, layout.per_arc)
+    starting = Starting(given, len(widths), end, layout.seen_at_start)
     offsets = np.append(0, np.cumsum(widths))
     ticks, unprompted = np.zeros((2, offsets[-1]), np.float32)
     beliefs = Beliefs(offsets, ticks, unprompted, tellers=np.zeros(0, np.float32))
@@ -140,6 +144,4 @@ def propagate(
         if sweeps > 1:  # the first sweep's counts rest on the arbitrary first messages
             starting.update(counts.starts[:-1], counts.hearings[:-1])
             drift = telling.update(counts.tellings, counts.exits) if telling.estimated else 0.0
-    if not (suited or (converged and counts.starts[0] >= many)):  # many, though most are hidden
-        return None
-    return Propagated(clock, evidence, network, beliefs, telling, starting, sweeps, converged)
+    return Propagated(evidence, network, beliefs, telling, starting, sweeps, converged)

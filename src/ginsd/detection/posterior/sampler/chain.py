@@ -12,7 +12,7 @@ from numba import njit
 
 from ginsd.detection.posterior.sampler.compiled import FAST_MATH, kernel
 from ginsd.detection.posterior.sampler.density import list_heard
-from ginsd.detection.posterior.sampler.laws import NEVER, outside_hazard
+from ginsd.detection.posterior.sampler.laws import NEVER, background_hazards
 from ginsd.detection.posterior.sampler.node_moves import (
     is_pinned,
     move_node,
@@ -28,7 +28,7 @@ from ginsd.detection.posterior.sampler.state import (
     RECOVERY,
     SOURCES,
     Chain,
-    outside_law,
+    background_law,
     telling_law,
 )
 from ginsd.observation import NO_PARENT, UNKNOWN
@@ -143,7 +143,7 @@ def _source_chance(chain: Chain, node: np.record) -> float:
     if node.parent != NO_PARENT:
         return 0.0
     total = node.hazard + node.background + chain.scalars[0].leniency
-    return outside_hazard(outside_law(chain), node.time)[0] / total
+    return background_hazards(background_law(chain), node.time)[0] / total
 
 
 @kernel
@@ -181,8 +181,7 @@ def _keep_draw(chain: Chain, tally: Tally, source_chances: np.ndarray) -> None:
         tally.times[row, i], tally.recovered[row, i] = node.time, node.recovery < NEVER
         if node.time == NEVER:
             continue
-        outside = outside_hazard(outside_law(chain), node.time)[0]
-        missing = max(node.background - outside, 0.0) + scalars.leniency
+        missing = background_hazards(background_law(chain), node.time)[1] + scalars.leniency
         share = (1 - source_chances[i]) / (node.hazard + missing)
         draw.unexplained += share * missing if node.parent == NO_PARENT else 0.0
         for k in range(node.first_link, node.end_link):

@@ -8,11 +8,11 @@ from ginsd.detection.posterior.sampler.compiled import kernel
 from ginsd.detection.posterior.sampler.laws import (
     NEVER,
     Lag,
-    missing_hazard,
-    outside_hazard,
+    background_hazards,
     record_chance,
     survival_and_hazard,
     tabulate,
+    weigh_crowding,
 )
 from ginsd.detection.posterior.sampler.state import (
     DECAY,
@@ -20,9 +20,8 @@ from ginsd.detection.posterior.sampler.state import (
     SHAPE,
     SOURCES,
     Chain,
+    background_law,
     lag_law,
-    missing_law,
-    outside_law,
     telling_law,
 )
 from ginsd.observation import NO_PARENT
@@ -50,9 +49,8 @@ def hearing(
 def background_at(chain: Chain, time: float) -> tuple[float, float]:
     """The hazard from outside and along missing edges, and the exposure to it until then."""
     time = min(time, chain.scalars[0].now + chain.setting.step)
-    outside, outside_exposure = outside_hazard(outside_law(chain), time)
-    missing, missing_exposure = missing_hazard(missing_law(chain), time)
-    return outside + missing, outside_exposure + missing_exposure
+    outside, missing, exposure = background_hazards(background_law(chain), time)
+    return outside + missing, exposure
 
 
 @kernel
@@ -90,18 +88,21 @@ def log_start(chain: Chain, start: float) -> float:
     total = setting.n_nodes * exposure
     total -= math.log((-math.expm1(-somebody) if setting.step else somebody) + UNLIKELY)
     total += _log_prior(chain.rates[SOURCES], sources_from(chain, start))
-    return total + _log_end_prior((start - setting.first_record) / setting.span)
+    return total + _log_student((start - setting.first_record) / (_END_WIDTH * setting.span))
 
 
 @kernel
 def _log_prior(rate: np.record, value: float) -> float:
-    return -(((math.log(value) - rate.centre) / rate.deviation) ** 2) / 2 if rate.deviation else 0.0
+    if not rate.deviation:
+        return 0.0
+    distance = (math.log(value) - rate.centre) / rate.deviation
+    return _log_student(distance) if rate.heavy else -(distance**2) / 2
 
 
 @kernel
-def _log_end_prior(spans: float) -> float:
-    """Student's law with three degrees of freedom."""
-    return -2 * math.log1p((spans / _END_WIDTH) ** 2 / 3)
+def _log_student(distance: float) -> float:
+    """With three degrees of freedom."""
+    return -2 * math.log1p(distance**2 / 3)
 
 
 @kernel
@@ -133,7 +134,7 @@ def log_density(chain: Chain, stale: int | np.int64) -> float:
         total, product = multiply(total, product, heard + scalars.leniency)
     for k in range(len(chain.rates)):
         total += _log_prior(chain.rates[k], chain.rates[k].value) if k != SOURCES else 0.0
-    total += _log_end_prior((scalars.now - setting.last_record) / setting.span)
+    total += _log_student((scalars.now - setting.last_record) / (_END_WIDTH * setting.span))
     scalars.work += 200 + scalars.n_heard * (12 if setting.step else 2)
     return total + math.log(product) + log_start(chain, scalars.start)
 
@@ -196,12 +197,13 @@ def _log_survival(chain: Chain) -> float:
 @kernel
 def _log_background(chain: Chain) -> float:
     scalars = chain.scalars[0]
+    weigh_crowding(chain.curve, chain.rates[DECAY].value)
     total = -(chain.setting.n_nodes - scalars.n_heard) * background_at(chain, NEVER)[1]
     for i in chain.heard[: scalars.n_heard]:
         node = chain.nodes[i]
         node.background, node.exposure = background_at(chain, node.time)
         total -= node.exposure
-    scalars.work += 12 * scalars.n_heard
+    scalars.work += 16 * scalars.n_heard + 8 * len(chain.curve)
     return total
 
 

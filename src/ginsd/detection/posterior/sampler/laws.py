@@ -20,7 +20,17 @@ _CELL_SHIFT, _FIRST_CELL = 48, (1023 + _LOWEST_OCTAVE) * _CELLS_PER_OCTAVE - 1
 CELL = np.dtype([("edge", "f8"), ("tail", "f8"), ("density", "f8")])
 MAX_SHAPE = 32.0  # a sharper law would fit within one cell
 
-KNOT = np.dtype([("time", "f8"), ("count", "f8"), ("slope", "f8"), ("integral", "f8")])
+# The curve of how many have heard, as far as the records tell: straight from knot to knot.
+KNOT = np.dtype(
+    [
+        ("time", "f8"),
+        ("count", "f8"),
+        ("slope", "f8"),
+        ("integral", "f8"),
+        ("crowding", "f8"),  # n over the number who have yet to hear
+        ("crowding_beyond", "f8"),  # its mean from the next knot on, as sources arrive
+    ]
+)
 
 
 class Telling(NamedTuple):
@@ -40,21 +50,17 @@ class Lag(NamedTuple):
     deviation: float
 
 
-class Outside(NamedTuple):
-    """Sources arrive from `start` on, ever more rarely."""
+class Background(NamedTuple):
+    """The two ways of hearing that need no arc."""
 
-    share: float  # ρ / n
+    # From outside: sources arrive ever more rarely, each at a node that has yet to hear.
+    sources: float  # ρ / n
     decay: float  # τ
     start: float
-    step: float
-
-
-class MissingEdges(NamedTuple):
-    """Everyone who has heard may tell a node that the graph does not link them to."""
-
-    rate: float  # α / n
-    curve: np.ndarray  # of KNOT: how many are on record by each time
-    lag: float  # by which that curve trails the hearings
+    # Along a missing edge: everyone who has heard may tell anyone.
+    missing: float  # α / n
+    curve: np.ndarray  # of KNOT
+    lag: float  # by which the curve trails the hearings
     step: float
 
 
@@ -155,21 +161,32 @@ def draw_lag(law: Lag, low: float, high: float) -> float:
 
 
 @kernel
-def outside_hazard(law: Outside, time: float) -> tuple[float, float]:
-    """The hazard, and its integral up to that time, less a constant."""
-    elapsed = (time - law.start) / law.decay
-    to_come = law.share * math.exp(-elapsed) if elapsed < 60 else 0.0
-    return to_come * (-math.expm1(-1 / law.decay) if law.step else 1 / law.decay), -to_come
+def weigh_crowding(curve: np.ndarray, decay: float) -> None:
+    """Fill in `crowding_beyond`."""
+    mean = curve[-1].crowding_beyond = curve[-1].crowding
+    for k in range(len(curve) - 2, -1, -1):
+        knot = curve[k]
+        knot.crowding_beyond = mean
+        passing = math.exp((knot.time - curve[k + 1].time) / decay)
+        mean = knot.crowding + (mean - knot.crowding) * passing
 
 
 @kernel
-def missing_hazard(law: MissingEdges, time: float) -> tuple[float, float]:
-    """The hazard, and its integral up to that time, less a constant."""
-    time, k = time + law.lag, len(law.curve) - 1
-    while k and law.curve[k].time > time:
+def background_hazards(law: Background, time: float) -> tuple[float, float, float]:
+    """From outside; along missing edges; and the integral of both until then, less a constant."""
+    recorded, k = time + law.lag, len(law.curve) - 1
+    while k and law.curve[k].time > recorded:
         k -= 1
     knot = law.curve[k]
-    since = time - knot.time
-    count = knot.count + knot.slope * (since + law.step / 2)
-    integral = knot.integral + since * (knot.count + knot.slope * since / 2)
-    return law.rate * count, law.rate * integral
+    since = recorded - knot.time
+    missing = law.missing * (knot.count + knot.slope * (since + law.step / 2))
+    exposure = law.missing * (knot.integral + since * (knot.count + knot.slope * since / 2))
+    elapsed = (time - law.start) / law.decay
+    if elapsed > 60:
+        return 0.0, missing, exposure
+    to_come, crowding = law.sources * math.exp(-elapsed), knot.crowding
+    if knot.crowding_beyond != crowding:
+        passing = math.exp((recorded - law.curve[k + 1].time) / law.decay)
+        crowding += (knot.crowding_beyond - crowding) * passing
+    pace = -math.expm1(-1 / law.decay) if law.step else 1 / law.decay
+    return to_come * knot.crowding * pace, missing, exposure - to_come * crowding

@@ -14,12 +14,13 @@ PRIORS = {
     "odds": (-1.0, 2.0),
     "scale": (-1.5, 1.2),
     "shape": (0.5, 0.6),
-    "missing": (-2.0, 3.0),
+    "missing": (-4.0, 3.0),
     "sources": (-1.5, 2.0),
     "decay": (-1.7, 1.0),
     "lag": (-4.5, 2.0),
     "recovery": (0.0, 2.0),
 }
+HEAVY = ("sources", "decay")  # one source is usual, and yet hundreds may keep arriving
 _POWER_OF_TIME = {"scale": 1, "missing": -1, "decay": 1, "lag": 1, "recovery": -1}
 _SUREST = 1 - 1e-9  # no arc is certain, so no evidence is impossible
 _INSTANT = 0.01  # of a step
@@ -57,7 +58,13 @@ def rate_priors(observation: Observation, given: Assumptions, clock: Clock) -> n
     elif observation.recovered is None and given.model != "sir":
         values["recovery"] = 0.0
 
-    rows = [(values[r], 0, 0) if r in values else (math.nan, *priors[r]) for r in RATES]
+    heavy = HEAVY if expected is None else ()
+    rows = [
+        (values[name], 0, 0, 0, 0)
+        if name in values
+        else (math.nan, *priors[name], name in heavy, 0)
+        for name in RATES
+    ]
     return np.array(rows, RATE)
 
 

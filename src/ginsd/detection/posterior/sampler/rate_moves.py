@@ -12,15 +12,26 @@ from ginsd.detection.posterior.sampler.density import (
     EVERYTHING,
     RECORDS,
     UNLIKELY,
+    WAITS,
     log_density,
     sighting_chance,
 )
 from ginsd.detection.posterior.sampler.laws import MAX_SHAPE, NEVER, Lag, draw_lag
 from ginsd.detection.posterior.sampler.node_moves import accepted
-from ginsd.detection.posterior.sampler.state import LAG, RATES, SHAPE, Chain, Setting, lag_law
+from ginsd.detection.posterior.sampler.state import (
+    DECAY,
+    LAG,
+    MISSING,
+    RATES,
+    SHAPE,
+    SOURCES,
+    Chain,
+    Setting,
+    lag_law,
+)
 
 # What a move does besides scaling rates.
-RATES_ALONE, SCALE_LAGS, MOVE_NOW, STRETCH_END, STRETCH_START = range(5)
+RATES_ALONE, TRADE, SCALE_LAGS, MOVE_NOW, STRETCH_END, STRETCH_START = range(6)
 MOVE = np.dtype(
     [
         ("direction", "f8", len(RATES)),  # in the logarithms of the rates
@@ -30,11 +41,12 @@ MOVE = np.dtype(
     ]
 )
 _ACCEPTANCE = 0.35
+_FURTHEST = 10  # deviations
 
 
 def list_moves(rates: np.ndarray, setting: Setting) -> np.ndarray:
     """Those that this problem has a use for. A move needs the first rate that it names."""
-    continuous = not setting.step
+    continuous, free = not setting.step, dict(zip(RATES, rates["deviation"] > 0, strict=True))
     moves: list[tuple[dict[str, float], int, int, bool]] = [
         ({"odds": 1}, RATES_ALONE, ARCS, True),
         ({"scale": 1}, RATES_ALONE, ARCS, True),
@@ -44,6 +56,8 @@ def list_moves(rates: np.ndarray, setting: Setting) -> np.ndarray:
         ({"missing": 1}, RATES_ALONE, BACKGROUND, True),
         ({"sources": 1}, RATES_ALONE, BACKGROUND, True),
         ({"decay": 1}, RATES_ALONE, BACKGROUND, True),
+        ({"decay": 1, "sources": 1}, RATES_ALONE, BACKGROUND, True),
+        ({"sources": 1, "missing": -1}, TRADE, BACKGROUND, free["missing"]),
         ({"recovery": 1}, RATES_ALONE, RECORDS, True),
         ({"lag": 1}, RATES_ALONE, RECORDS | BACKGROUND, True),
         ({"lag": 1}, SCALE_LAGS, EVERYTHING, True),
@@ -57,7 +71,6 @@ def list_moves(rates: np.ndarray, setting: Setting) -> np.ndarray:
             continuous and not (setting.start_known or setting.paced),
         ),
     ]
-    free = dict(zip(RATES, rates["deviation"] > 0, strict=True))
     rows = [
         ([direction.get(name, 0) * free[name] for name in RATES], kind, stale, 0.3)
         for direction, kind, stale, wanted in moves
@@ -74,9 +87,11 @@ def move_rates(chain: Chain, moves: np.ndarray, saved: np.ndarray, adaptation: f
     current, stale = log_density(chain, np.int64(EVERYTHING)), 0
     for move in moves:
         change, start, now, lag = gauss(0.0, move.size), scalars.start, scalars.now, lag_law(chain)
-        _scale_rates(rates, move, change)
-        correction = 0.0 if rates[SHAPE].value <= MAX_SHAPE else -math.inf
-        if move.kind != RATES_ALONE:
+        for rate in rates:
+            rate.before = rate.value
+        _change_rates(chain, move, change)
+        correction = 0.0 if _in_range(rates) else -math.inf
+        if move.stale & WAITS:
             for i in heard:
                 saved[i, 0], saved[i, 1] = chain.nodes[i].time, chain.nodes[i].recovery
             correction += _move_times(chain, move.kind, change, lag)
@@ -88,9 +103,10 @@ def move_rates(chain: Chain, moves: np.ndarray, saved: np.ndarray, adaptation: f
         if taken:
             current, stale = proposed, 0
             continue
-        _scale_rates(rates, move, -change)
+        for rate in rates:
+            rate.value = rate.before
         scalars.start, scalars.now = start, now
-        if move.kind != RATES_ALONE:
+        if move.stale & WAITS:
             for i in heard:
                 chain.nodes[i].time, chain.nodes[i].recovery = saved[i, 0], saved[i, 1]
     if stale:
@@ -98,10 +114,33 @@ def move_rates(chain: Chain, moves: np.ndarray, saved: np.ndarray, adaptation: f
 
 
 @kernel
-def _scale_rates(rates: np.ndarray, move: np.record, change: float) -> None:
+def _in_range(rates: np.ndarray) -> bool:
+    """Heavy tails would let ρ and τ wander to where floats lose their digits."""
+    for rate in rates:
+        if rate.heavy and abs(math.log(rate.value) - rate.centre) > _FURTHEST * rate.deviation:
+            return False
+    return rates[SHAPE].value <= MAX_SHAPE
+
+
+@kernel
+def _change_rates(chain: Chain, move: np.record, change: float) -> None:
+    rates, before = chain.rates, _unprompted(chain)
     for k in range(len(rates)):
         if move.direction[k]:
             rates[k].value *= math.exp(change * move.direction[k])
+    if move.kind == TRADE:
+        # Sources take the place of missing edges, or the reverse, and as many hear by the two.
+        factor = before / _unprompted(chain)
+        rates[SOURCES].value *= factor
+        rates[MISSING].value *= factor
+
+
+@kernel
+def _unprompted(chain: Chain) -> float:
+    """About how many hear with no arc to tell them."""
+    rates, setting = chain.rates, chain.setting
+    arrived = rates[SOURCES].value * -math.expm1(-setting.span / rates[DECAY].value)
+    return arrived + rates[MISSING].value * setting.contacts
 
 
 @kernel

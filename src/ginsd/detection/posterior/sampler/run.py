@@ -7,9 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ginsd.detection.posterior.sampler.agreement import AGREEMENT, answer_r_hat, rates_r_hat
 from ginsd.detection.posterior.sampler.chain import Plan, Tally, run_round
+from ginsd.detection.posterior.sampler.guesses import begin_chains
+from ginsd.detection.posterior.sampler.problem import Problem
 from ginsd.detection.posterior.sampler.rate_moves import list_moves
-from ginsd.detection.posterior.sampler.setup import Problem, begin_chain
 from ginsd.observation import HEARD
 from ginsd.progress import progress_bar, thread_count
 from ginsd.seeds import named_rng
@@ -17,6 +19,7 @@ from ginsd.seeds import named_rng
 CHAINS = 4
 # Work is counted, not timed, so that a slow machine gives the same answer. A unit is about 1 ns.
 _LEAST_WORK, _WORK_PER_EDGE = 6e8, 15_000
+_PERSISTENCE = 4  # times the least work, while the chains disagree
 _GROWTH, _KEPT_ROUNDS = 1.3, 4  # so the first third of a run is its warm-up
 _FEWEST_SWEEPS, _SWEEPS_TO_SETTLE = 24, 300
 _MOST_DRAWS, _MOST_TIMES = 256, 1e6  # that a chain keeps of a round
@@ -34,13 +37,14 @@ def run_chains(
     problem: Problem, n_edges: int, tolerance: float, effort: float, seed: int, threads: int | None
 ) -> Run:
     rngs = named_rng(seed, "posterior").spawn(CHAINS)
-    chains = [begin_chain(problem, rng) for rng in rngs]
+    chains = begin_chains(problem, rngs)
     moves = [list_moves(problem.rates, problem.setting) for _ in chains]
     limit = effort * max(_LEAST_WORK, _WORK_PER_EDGE * n_edges)
+    longest = effort * _LEAST_WORK * _PERSISTENCE
     most_draws = int(np.clip(_MOST_TIMES / len(problem.nodes), 1, _MOST_DRAWS))
     focused = int(np.clip(np.sum(problem.nodes["state"] == HEARD), 10, 100))
     rounds: deque[list[Tally]] = deque(maxlen=_KEPT_ROUNDS)
-    focus, sweeps, length, work = _focus(problem, []), 0, 1, 0
+    focus, sweeps, length, work, warmth = _focus(problem, []), 0, 1, 0, 0.0
     # A caller that runs several problems on threads has a bar of its own.
     shown = threading.current_thread() is threading.main_thread()
     with (
@@ -48,7 +52,7 @@ def run_chains(
         progress_bar("sampling", limit, shown=shown) as bar,
     ):
         while True:
-            warmth = min(max(sweeps / 100, 5 * work / limit), 1)
+            warmth = min(max(sweeps / 100, 5 * work / limit, warmth), 1)
             for chain in chains:
                 chain.scalars["leniency"] = _LENIENCY[0] ** (1 - warmth) * _LENIENCY[1] ** warmth
             plans = [
@@ -69,36 +73,20 @@ def run_chains(
             rounds.append(tallies)
 
             before, work = work, sum(int(chain.scalars["work"][0]) for chain in chains)
-            bar.update(min(work, limit) - bar.n)
-            affordable = int((limit - work) * length / (work - before))
             sweeps += length
-            spent = sweeps >= _FEWEST_SWEEPS and affordable < length / 2
+            by_chain = [list(own) for own in zip(*rounds, strict=True)]
+            cost = (work - before) / length
+            spent = sweeps >= _FEWEST_SWEEPS and work + cost * length / 2 > limit
             if spent or sweeps >= _SWEEPS_TO_SETTLE:
-                by_chain = [list(own) for own in zip(*rounds, strict=True)]
-                agreement = r_hat(by_chain)
-                if spent or agreement <= 1 + tolerance:
+                agreement = answer_r_hat(by_chain)
+                if spent and agreement > AGREEMENT and limit < longest:
+                    bar.total = limit = min(2 * limit, longest)
+                elif spent or (agreement <= 1 + tolerance and rates_r_hat(by_chain) <= AGREEMENT):
                     return Run(by_chain, sweeps * CHAINS, agreement)
+            bar.update(min(work, limit) - bar.n)
+            affordable = int((limit - work) / cost)
             focus = _focus(problem, tallies)
             length = min(int(length * _GROWTH) + 1, max(affordable, _FEWEST_SWEEPS - sweeps, 1))
-
-
-def r_hat(tallies: list[list[Tally]]) -> float:
-    """Gelman and Rubin's, over halves of the chains: the worse of who is first and who a source.
-
-    A node's indicator has the variance m(1 - m), and the variances of all nodes are pooled. The
-    effective sample size is about the number of halves over R² - 1.
-    """
-    halves = [half for own in tallies for half in (own[: len(own) // 2], own[len(own) // 2 :])]
-    counts = np.array([[sum(tally.counts[0] for tally in half)] for half in halves])
-    if not counts.all():
-        return np.inf
-    ratios = []
-    for field in ("first", "source"):
-        means = np.array([sum(getattr(tally, field) for tally in half) for half in halves]) / counts
-        # A sure answer has no variance to compare with, so a little is granted.
-        within = np.sum(means * (1 - means)) / len(halves) + 0.1
-        ratios.append(means.var(axis=0, ddof=1).sum() / within)
-    return float(np.sqrt(1 + max(ratios)))
 
 
 def _focus(problem: Problem, tallies: list[Tally]) -> np.ndarray:

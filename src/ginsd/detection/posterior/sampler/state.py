@@ -5,13 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ginsd.detection.posterior.sampler.compiled import kernel
-from ginsd.detection.posterior.sampler.laws import Lag, MissingEdges, Outside, Telling
+from ginsd.detection.posterior.sampler.laws import Background, Lag, Telling
 
-# Places in the vector of rates. Each is positive, with a normal prior on its logarithm. A
-# deviation of 0 means that the rate is given.
+# Places in the vector of rates. Each is positive, with a prior on its logarithm: normal, or
+# if `heavy` Student's. A deviation of 0 means that the rate is given.
 RATES = ("odds", "scale", "shape", "missing", "sources", "decay", "lag", "recovery")
 ODDS, SCALE, SHAPE, MISSING, SOURCES, DECAY, LAG, RECOVERY = range(len(RATES))
-RATE = np.dtype([("value", "f8"), ("centre", "f8"), ("deviation", "f8")])
+RATE = np.dtype(
+    [("value", "f8"), ("centre", "f8"), ("deviation", "f8"), ("heavy", "i8"), ("before", "f8")]
+)
 
 NODE = np.dtype(
     [
@@ -77,6 +79,7 @@ class Setting(NamedTuple):
     first_record: float  # these three set the priors of the start and of now
     last_record: float
     span: float
+    contacts: float  # how many hear along missing edges for each unit of α
     paced: bool  # whether there are two times to compare
     n_sources: int  # 0 if that is not known
     log_hiding: float  # of the factor by which a source is likelier to be of unknown state
@@ -108,14 +111,14 @@ def lag_law(chain: Chain) -> Lag:
 
 
 @kernel
-def outside_law(chain: Chain) -> Outside:
+def background_law(chain: Chain) -> Background:
     rates, setting = chain.rates, chain.setting
-    share = rates[SOURCES].value / setting.n_nodes
-    return Outside(share, rates[DECAY].value, chain.scalars[0].start, setting.step)
-
-
-@kernel
-def missing_law(chain: Chain) -> MissingEdges:
-    rates, setting = chain.rates, chain.setting
-    rate = rates[MISSING].value / setting.n_nodes
-    return MissingEdges(rate, chain.curve, rates[LAG].value, setting.step)
+    return Background(
+        rates[SOURCES].value / setting.n_nodes,
+        rates[DECAY].value,
+        chain.scalars[0].start,
+        rates[MISSING].value / setting.n_nodes,
+        chain.curve,
+        rates[LAG].value,
+        setting.step,
+    )

@@ -6,14 +6,14 @@ from functools import cached_property, reduce
 import numpy as np
 
 from ginsd.detection.posterior.answer import LEVELS, Estimate, Story, likeliest_tellers
+from ginsd.detection.posterior.sampler.agreement import AGREEMENT
 from ginsd.detection.posterior.sampler.chain import Tally
+from ginsd.detection.posterior.sampler.problem import Problem
 from ginsd.detection.posterior.sampler.run import Run
-from ginsd.detection.posterior.sampler.setup import Problem
 from ginsd.detection.posterior.sampler.state import LAG, ODDS, RECOVERY, SCALE, SHAPE
 from ginsd.errors import GinsdError
 from ginsd.observation import NO_PARENT
 
-AGREEMENT = 1.1  # the R-hat up to which the chains count as agreeing
 _FUTURES = 600  # draws that are handed on, at most
 _QUANTILES = (np.arange(32) + 0.5) / 32  # over which a law is averaged
 

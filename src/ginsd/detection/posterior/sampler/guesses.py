@@ -1,0 +1,140 @@
+"""Where chains begin: far apart, but each where the arcs explain as much as they can.
+
+A chain readily leaves an orderly history for a looser one that fits better. The way back is slow.
+"""
+
+import numpy as np
+from numba import njit
+
+from ginsd.detection.posterior.clock import DELAYS_IN_SPAN
+from ginsd.detection.posterior.sampler.laws import NEVER, empty_table
+from ginsd.detection.posterior.sampler.problem import Problem
+from ginsd.detection.posterior.sampler.state import (
+    LAG,
+    MISSING,
+    ODDS,
+    SCALARS,
+    SCALE,
+    WAIT,
+    Chain,
+)
+from ginsd.observation import HEARD, NOT_HEARD
+
+_LAGS = (0.03, 0.5)  # the least and the greatest that a chain begins with, in delays
+_PROBES = 8  # far-flung nodes, by whose distances the centre is found
+_GENERATIONS = 32  # of named parents that are put in order
+
+
+def begin_chains(problem: Problem, rngs: list[np.random.Generator]) -> list[Chain]:
+    roots, lags = _roots(problem, rngs), np.geomspace(*_LAGS, len(rngs))
+    return [_begin(problem, *guesses) for guesses in zip(roots, lags, rngs, strict=True)]
+
+
+def _roots(problem: Problem, rngs: list[np.random.Generator]) -> list[int | None]:
+    """If no times show the way: the most central node, then ever less central ones."""
+    nodes, clock, skeleton = problem.nodes, problem.clock, problem.skeleton
+    heard = np.flatnonzero(nodes["state"] == HEARD)
+    untimed = heard[~nodes["timed"][heard]]
+    if not len(untimed) or len(np.unique(clock.records[clock.timed])) > 1:
+        return [None] * len(rngs)
+    probe = untimed[skeleton.degrees[untimed].argmax()]
+    nearest, furthest = np.full(len(nodes), np.inf), np.zeros(len(nodes))
+    for _ in range(_PROBES):
+        hops = _hops(skeleton.indptr, skeleton.indices, probe)
+        nearest, furthest = np.minimum(nearest, hops), np.maximum(furthest, hops)
+        furthest[hops < 0] = np.inf
+        probe = heard[nearest[heard].argmax()]
+    ranked = untimed[np.lexsort((rngs[0].random(len(untimed)), furthest[untimed]))]
+    places = rngs[0].random(len(rngs)) * (np.arange(len(rngs)) / len(rngs)) ** 3
+    return ranked[(places * len(ranked)).astype(int)].tolist()
+
+
+def _begin(problem: Problem, root: int | None, lag: float, rng: np.random.Generator) -> Chain:
+    nodes, clock, skeleton = problem.nodes.copy(), problem.clock, problem.skeleton
+    rates, heard = _guess_rates(problem, lag, rng), nodes["state"] == HEARD
+    times, now = _guess_times(problem, root, rates["value"][LAG], rng), clock.now
+    if now is None:
+        now = times[heard].max(initial=clock.last_record) + (not clock.stepwise) * 0.01
+    times = np.minimum(times, np.where(nodes["timed"], now, np.minimum(now, nodes["high"] - 1)))
+    children = np.flatnonzero(nodes["parent"] >= 0)
+    for _ in range(_GENERATIONS):  # a parent heard before its child, whatever the records say
+        before = times[children] - (1 if clock.stepwise else 1e-3)
+        np.minimum.at(times, nodes["parent"][children], before)
+    first = np.lexsort((times, ~heard, nodes["state"] == NOT_HEARD))[0]
+    heard[first] = True  # there is at least one source
+    if clock.start is not None:
+        times = np.maximum(times, clock.start)
+        times[first] = clock.start
+    nodes["time"] = np.where(heard, times, NEVER)
+    stops = times + rng.uniform(0.5, 1, len(nodes)) * (now - times)
+    nodes["recovery"] = np.where(nodes["recovered"], stops, NEVER)
+    nodes["heard_neighbours"] = np.bincount(skeleton.tails, heard[skeleton.indices], len(nodes))
+
+    scalars = np.zeros(1, SCALARS)
+    scalars["now"] = now
+    return Chain(
+        problem.setting,
+        nodes,
+        problem.links,
+        problem.curve.copy(),
+        rates,
+        empty_table(),
+        scalars,
+        heard=np.empty(len(nodes) + 1, np.uint32),
+        waits=np.empty(len(problem.links) + len(nodes) + 1, WAIT),
+        changes=np.empty(skeleton.degrees.max()),
+    )
+
+
+def _guess_rates(problem: Problem, lag: float, rng: np.random.Generator) -> np.ndarray:
+    rates, clock, skeleton = problem.rates.copy(), problem.clock, problem.skeleton
+    guesses = np.exp(rng.normal(rates["centre"], rates["deviation"] / 2))
+    guesses[MISSING] = 0.1 / clock.span  # so that nobody quite lacks a teller
+    records = clock.records[problem.members]
+    gaps = records[skeleton.indices] - records[skeleton.tails]
+    guesses[ODDS] = rng.uniform(1, 3)
+    if (gaps > 0).any():
+        guesses[SCALE] = np.median(gaps[gaps > 0]) * rng.uniform(0.8, 1.5)
+        # The share of the arcs from an earlier node that reached a later one.
+        untold = problem.nodes["refusals"][np.isfinite(records)].sum() + np.sum(gaps > 0)
+        told = np.count_nonzero(np.bincount(skeleton.indices[gaps > 0]))
+        guesses[ODDS] *= told / (untold - told + 1)
+    guesses[LAG] = lag * guesses[SCALE]
+    rates["value"] = np.where(rates["deviation"] > 0, guesses, rates["value"])
+    return rates
+
+
+def _guess_times(
+    problem: Problem, root: int | None, lag: float, rng: np.random.Generator
+) -> np.ndarray:
+    """A record's time less a lag. Others go by their hops from the root, or else anywhere."""
+    nodes, clock, skeleton = problem.nodes, problem.clock, problem.skeleton
+    first, last = clock.first_record, clock.last_record
+    shares = within = rng.random(len(nodes))
+    if root is not None:
+        hops = _hops(skeleton.indptr, skeleton.indices, root)
+        reach = max(hops[nodes["state"] == HEARD].max(), 1)
+        shares = np.where(hops < 0, shares, np.minimum(hops / reach, 1))
+        shares = shares - within / reach * (hops > 0) * (not clock.stepwise) / 2
+        if clock.start is None:
+            first = last - (last - first) * reach / DELAYS_IN_SPAN
+    times = first + shares * (last - first)
+    if clock.stepwise:
+        return np.where(nodes["timed"], clock.records[problem.members], times.round())
+    times = np.where(nodes["timed"], nodes["low"] + within * (nodes["high"] - nodes["low"]), times)
+    return times - lag * rng.uniform(0.5, 1.5, len(nodes))
+
+
+@njit(cache=True)
+def _hops(indptr: np.ndarray, neighbours: np.ndarray, root: int) -> np.ndarray:
+    """-1 for a node that cannot be reached."""
+    hops, queue = np.full(len(indptr) - 1, -1, np.int32), np.empty(len(indptr), np.int32)
+    hops[root], queue[0], size, done = 0, root, 1, 0
+    while done < size:
+        node = queue[done]
+        done += 1
+        for other in neighbours[indptr[node] : indptr[node + 1]]:
+            if hops[other] < 0:
+                hops[other], queue[size] = hops[node] + 1, other
+                size += 1
+    return hops

@@ -1,0 +1,116 @@
+"""An observation in the form that the sampler takes."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ginsd.detection.posterior.assumptions import Assumptions
+from ginsd.detection.posterior.clock import Clock
+from ginsd.detection.posterior.links import find_links
+from ginsd.detection.posterior.sampler.curve import FINEST, contacts, record_curve
+from ginsd.detection.posterior.sampler.priors import rate_priors
+from ginsd.detection.posterior.sampler.state import (
+    LINK,
+    NODE,
+    Setting,
+)
+from ginsd.graph import Graph
+from ginsd.observation import NO_PARENT, Observation
+
+_NO_LINK = -2  # a named parent who is not among the sampler's nodes
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """What all chains share. Its nodes are the graph's `members`, in order."""
+
+    members: np.ndarray
+    skeleton: Graph  # who is linked, whatever the direction
+    clock: Clock
+    setting: Setting
+    nodes: np.ndarray
+    links: np.ndarray
+    curve: np.ndarray
+    rates: np.ndarray
+    families: tuple[np.ndarray, np.ndarray]  # where each begins, and their members
+
+
+def pose(
+    observation: Observation, given: Assumptions, clock: Clock, before_now: np.ndarray | None
+) -> Problem:
+    """Nodes in the mask `before_now` heard before the last step."""
+    graph, candidates = observation.graph, observation.candidates
+    # Where all arcs are alike, those who have not heard need only be counted.
+    kept = candidates.copy()
+    if graph.probabilities is not None:
+        kept[graph.indices[candidates[graph.tails]]] = True
+    members, inner = np.flatnonzero(kept), graph.subgraph(kept)
+    never = np.where(candidates[kept], 0, 1).astype(np.int32)
+    found = find_links(inner, never, np.ones(len(members), np.int32))
+    links = np.empty(len(found.neighbours), LINK)
+    links["other"], links["inward"], links["outward"] = found[1], found.inward, found.outward
+
+    nodes = np.zeros(len(members), NODE)
+    nodes["first_link"], nodes["end_link"] = found.indptr[:-1], found.indptr[1:]
+    nodes["refusals"] = graph.degrees[kept] - inner.degrees
+    nodes["state"], nodes["parent"] = observation.states[kept], NO_PARENT
+    if observation.recovered is not None:
+        nodes["recovered"] = (observation.recovered & observation.heard)[kept]
+    if observation.parents is not None:
+        parents, number = observation.parents[kept], np.where(kept, np.cumsum(kept) - 1, _NO_LINK)
+        nodes["parent"] = np.where(parents == NO_PARENT, NO_PARENT, number[parents])
+    _bound_times(nodes, clock.records[kept], clock, given)
+    if before_now is not None:
+        nodes["high"][before_now[kept]] = clock.last_record
+
+    curve = record_curve(clock, observation.heard.sum())
+    setting = Setting(
+        n_nodes=float(graph.n_nodes),
+        step=float(clock.stepwise),
+        retries=clock.stepwise and given.model == "si",
+        time_noise=float(given.time_noise / clock.unit),
+        start_known=clock.start is not None,
+        now_known=clock.now is not None,
+        first_record=float(clock.first_record),
+        last_record=float(clock.last_record),
+        span=float(clock.span),
+        contacts=float(contacts(curve, clock.span)),
+        paced=clock.paced,
+        n_sources=given.sources or 0,
+        log_hiding=math.log(given.hiding) if clock.stepwise and clock.start is not None else 0.0,
+    )
+    rates = rate_priors(observation, given, clock)
+    return Problem(
+        members,
+        inner.undirected,
+        clock,
+        setting,
+        nodes,
+        links,
+        curve,
+        rates,
+        _families(nodes),
+    )
+
+
+def _bound_times(nodes: np.ndarray, records: np.ndarray, clock: Clock, given: Assumptions) -> None:
+    low, high = records, records + max(clock.resolution, FINEST)
+    if clock.stepwise:
+        low, high = records - 0.5, records + 0.5
+        if given.time_noise:  # a time is never reported outside known bounds, so errors pile up
+            low = np.where(records == clock.start, -np.inf, low)
+            high = np.where(records == clock.now, np.inf, high)
+    nodes["timed"] = np.isfinite(records)
+    nodes["low"], nodes["high"] = low, np.where(nodes["timed"], high, np.inf)
+
+
+def _families(nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The sets that named parents join, and that no record holds in place."""
+    root = np.where(nodes["parent"] >= 0, nodes["parent"], np.arange(len(nodes)))
+    for _ in range(len(nodes).bit_length()):
+        root = root[root]
+    sizes = np.bincount(root)
+    loose = (sizes > 1) & (np.bincount(root, nodes["timed"]) == 0)
+    members = np.flatnonzero(loose[root])
+    return np.append(0, np.cumsum(sizes[loose])), members[np.argsort(root[members], kind="stable")]
