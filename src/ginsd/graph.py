@@ -51,16 +51,18 @@ class Graph:
             keys.sort()
         else:
             chances = np.resize(np.asarray(probabilities, np.float32)[proper], len(keys))
-            order = np.lexsort((-chances, keys))
+            order = np.argsort(keys)
             keys, chances = keys[order], chances[order]
         first = np.diff(keys, prepend=-1) != 0
         keys = keys[first]
+        if chances is not None:
+            chances = np.maximum.reduceat(chances, np.flatnonzero(first))
         return cls(
             indptr=np.searchsorted(keys, np.arange(n_nodes + 1) * n_nodes),
             indices=(keys % max(n_nodes, 1)).astype(np.int32),
             directed=directed,
             names=names,
-            probabilities=None if chances is None else chances[first],
+            probabilities=chances,
         )
 
     @classmethod

@@ -66,7 +66,7 @@ def clock_text(reading: timedelta) -> str:
 
 def _number(value: float) -> str:
     """Two decimals are kept however large the number, as it may count from a distant epoch."""
-    return np.format_float_positional(value, 2, fractional=abs(value) >= 1, trim="-")
+    return np.format_float_positional(value, 2, fractional=bool(abs(value) >= 1), trim="-")
 
 
 def _rough(value: float) -> str:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -29,7 +31,7 @@ def recording_model(graph=PATH, **trained_on):
 
 def test_locate_ranks_those_who_could_be_sources():
     table = ginsd.locate(PATH, HEARD)
-    assert list(table.columns) == ["node", "probability", "source"]
+    assert list(table.columns[:3]) == ["node", "probability", "source"]
     assert set(table["node"]) == set("bcde")
     assert list(table["node"][table["source"] == 1]) == ["c"]
     assert table["probability"].is_monotonic_decreasing
@@ -45,9 +47,11 @@ def test_the_unit_and_origin_of_time_change_nothing():
     heard, _ = ginsd.simulate(CLUB, sources=2, reach=0.6, seed=3)
     steps = heard["time"].astype(float)
     dates = pd.Timestamp("2026-03-04T10:00+05:30") + pd.to_timedelta(steps, "h")
-    expected = ginsd.locate(CLUB, heard)
+    moments = ["heard_at", "heard_low", "heard_high"]
+    expected = ginsd.locate(CLUB, heard).drop(columns=moments)
     for times in (steps - 1, steps + 1000.1, 1772618400 + 60 * steps, dates.astype(str)):
-        pd.testing.assert_frame_equal(ginsd.locate(CLUB, heard.assign(time=times)), expected)
+        table = ginsd.locate(CLUB, heard.assign(time=times))
+        pd.testing.assert_frame_equal(table.drop(columns=moments), expected)
 
 
 @pytest.mark.parametrize("method", [name for name, m in METHODS.items() if not m.learns])
@@ -140,3 +144,25 @@ def test_contain_uses_the_edges_own_probabilities_unless_p_is_given():
 def test_mistakes_name_the_cause(call, message):
     with pytest.raises(ginsd.GinsdError, match=message):
         call()
+
+
+def test_train_gives_model_to_whichever_knows_its_value():
+    for name, simulated in (("auto", "ic"), ("si", "si")):
+        model = ginsd.train(PATH, "posterior", snapshots=5, model=name)
+        assert (model.parameters["model"], model.trained_on["model"]) == (name, simulated)
+
+
+def test_p_replaces_the_probabilities_of_an_observations_own_graph():
+    plain = ginsd.Graph.from_networkx(PATH)
+    weighted = replace(plain, probabilities=np.full(plain.n_arcs, 0.001, np.float32))
+    table = ginsd.locate(weighted, ginsd.read_observations(HEARD, weighted), p=0.9)
+    pd.testing.assert_frame_equal(table, ginsd.locate(plain, HEARD, p=0.9))
+
+
+def test_a_reading_keyword_acts_or_is_an_error(save):
+    graph = save("day,a,b\n1,x,y\n2,y,z\n")
+    heard = pd.DataFrame({"who": ["y", "z"], "t": [1, 0]})
+    assert ginsd.locate(graph, heard, ends=("a", "b"), node="who", time=2)["node"][0] == "z"
+    seen = ginsd.read_observations(HEARD, ginsd.Graph.from_networkx(PATH))
+    with pytest.raises(ginsd.GinsdError, match="now cannot act on"):
+        ginsd.locate(PATH, seen, now=3)

@@ -14,6 +14,7 @@ from openpyxl import load_workbook
 
 import ginsd
 from ginsd.cli.main import main
+from ginsd.detection.model import load_model
 from ginsd.plots.network import MOST_NODES, surroundings
 
 AWKWARD = ["=1+1", "<b>", "a_b&c", "$x$", "007", "7", "NA", "Zoë", "1294030472427835393", "@a,b"]
@@ -42,7 +43,8 @@ def first_column(text):
 def test_names_are_printed_as_typed_and_explanations_go_to_stderr(capsys):
     assert run("locate edges.csv heard.csv") == 0
     out, err = capsys.readouterr()
-    assert out.startswith("node,probability,source\n=1+1,")
+    assert out.startswith("node,probability,source,")
+    assert first_column(out)[0] == "=1+1"
     assert sorted(first_column(out)) == sorted(AWKWARD)
     assert "10 nodes, 9 undirected edges" in err
     assert "names 1 likely source: '=1+1'" in err
@@ -93,7 +95,7 @@ def test_contain_takes_its_files_among_its_options(capsys):
 
 def test_a_rumor_with_nowhere_to_go_gives_an_empty_plan(capsys):
     assert run("contain edges.csv heard.csv --plot plan.png -o plan.xlsx") == 0
-    assert "cannot reach anybody new" in capsys.readouterr().err
+    assert "holds nobody who has not heard" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
@@ -136,3 +138,40 @@ def test_commands_import_only_what_they_need(words, unwanted):
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "ginsd.cli.main" in imported
     assert not unwanted & imported
+
+
+@pytest.mark.parametrize(
+    ("words", "precious"),
+    [
+        ("simulate edges.csv -o heard.csv", "heard.csv"),
+        ("simulate edges.csv -o new.csv", "new.truth.csv"),
+        ("train edges.csv --method earliest --snapshots 5 -o notes.docx", "notes.docx"),
+    ],
+)
+def test_only_force_replaces_a_file_that_the_command_did_not_write(words, precious, capsys):
+    Path(precious).write_text("node,state\n7,yes\n")
+    assert run(words) == 1
+    assert "--force" in capsys.readouterr().err
+    assert Path(precious).read_text() == "node,state\n7,yes\n"
+    assert run(f"{words} --force") == 0
+    assert run(f"{words} --seed 1") == 0
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_a_trial_that_was_edited_is_the_users_own(suffix):
+    words = f"simulate edges.csv -o trial.{suffix} --parents"
+    assert [run(words), run(f"{words} --no-times"), run(words)] == [0, 0, 0]
+    Path(f"trial.{suffix}").write_bytes(Path("heard.csv").read_bytes())
+    assert run(words) == 1
+
+
+def test_set_reaches_the_method_where_the_simulator_has_the_same_name():
+    assert run("train edges.csv -o m --method posterior --snapshots 5 --p 1 --set p=0.5") == 0
+    model = load_model("m")
+    assert (model.trained_on["p"], model.parameters["p"]) == (1, 0.5)
+
+
+def test_exclude_takes_nodes_and_files(capsys):
+    Path("away.txt").write_text("<b>\n$x$\n")
+    assert run("contain edges.csv --source =1+1 --p 1 -k 1 --exclude away.txt --exclude a_b&c") == 0
+    assert capsys.readouterr().out.splitlines()[1].startswith("1,007,")

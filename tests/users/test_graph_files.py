@@ -5,7 +5,6 @@ import io
 import lzma
 import tarfile
 import zipfile
-from unittest import mock
 
 import networkx as nx
 import pytest
@@ -14,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ginsd import GinsdError, read_graph
-from ginsd.io import limits, sheets
+from ginsd.io import limits
 
 TRIANGLE = {("a", "b"), ("b", "c"), ("a", "c")}
 CLEAN = "a b\nb c\nc a\n"
@@ -31,6 +30,11 @@ def zipped(**members):
         for name, content in members.items():
             archive.writestr(name, content)
     return buffer.getvalue()
+
+
+def test_ids_that_were_written_as_floats(save):
+    assert list(read_graph(save("from,to\n1e+05,7.0\n100000,7\n")).names) == ["100000", "7"]
+    assert list(read_graph(save("from,to\n1.0,1.5\n")).names) == ["1.0", "1.5"]
 
 
 def test_only_whole_lines_are_comments(save):
@@ -54,6 +58,11 @@ def test_ids_stay_as_typed(save):
         'Our network, May\n\n"from","to"\n"a","b"\n"b", "c"\n"c","a"\n',
         "sep=;\nnode_1;node_2\na;b\nb;c\nc;a\n",
         ",weight,source,target\n0,3,a,b\n1,1,b,c\n2,9,c,a\n",
+        "from to\na b 3\nb c 1\nc a 2\na b 3\n",
+        '"from" "to"\n"1" "a" "b"\n"2" "b" "c"\n"3" "c" "a"\n',
+        "```csv\nfrom,to\na,b\nb,c\nc,a\n```\n",
+        "0,1\na,b\nb,c\nc,a\n",
+        "# day source target\n1 a b\n2 b c\n3 c a\n",
         "person,friend\na,b\nb,c\nc,a\n",
         "who,whom,calls\na,b,3\nb,c,1\nc,a,2\n",
         "from,to\na,b\nfrom,to\nb,c\nc,a\n",
@@ -77,7 +86,7 @@ def test_dialects_give_the_clean_graph(save, text):
         ("1294030472427835393,5\n5,6\n1.2316E+18,5\n", r"row 3: '1.2316E\+18'.*rounded"),
         ("from,to\na,b\n#NAME?,b\n", "row 3.*spreadsheet's error"),
         ("4 3\n0 1\n1 2\n2 3\n", "row 1: '4 3' could be an edge, or the numbers"),
-        ("Ann Lee Bob Ray\nBob Ray Cy Wu\n", "row 1: 'Bob' follows the two names"),
+        ("Ann Lee Bob Ray\nBob Ray Cy Wu\n", "If names hold spaces"),
         ("1 2 3 4\n2 3\n", "one edge a row"),
         ("a,b\nb,c\nc;d\n", "row 3.*not delimited"),
         ('a,b\n"b,c\nc,d\n', "row 2: a quotation mark"),
@@ -87,21 +96,26 @@ def test_dialects_give_the_clean_graph(save, text):
         ("node,time\na,1\n", "The graph comes first"),
         ("0,1,0,0,0\n1,0,1,0,0\n0,1,0,1,0\n0,0,1,0,1\n0,0,0,1,0\n", "adjacency matrix"),
         ("id,caller,callee\n1,1,2\n2,2,3\n3,1,3\n", "which two columns"),
-        ("day,caller,callee\nMon,a,b\nMon,b,c\n", "which two columns"),
+        ("day,caller,callee\nMon,a,b\nMon,b,c\n", "add --ends caller,callee"),
+        ("source,from,to,target\nx,a,b,y\n", "several pairs"),
+        ("node,friends\na,b;c\nb,c\n", "adjacency list"),
+        ("a,b,c\nb,c,d\nc,d,a\nd,a,b\n", "adjacency list"),
+        ("from,to\nLee, Ann,Bob\n", "row 2: 'Bob' lies beyond"),
+        ("digraph G {\n a -> b\n}\n", "DOT"),
         ("", "empty"),
         ("# nothing", "empty"),
         ("from,to\n", "no edges"),
         ("a a\n", "no edge between"),
         ('{"nodes": []}', "JSON"),
-        ("a b\nZoë c\n".encode("cp1252"), "row 2.*not UTF-8"),
-        (CLEAN.encode("utf-16"), "not UTF-8"),
+        (b"a b\0\0\n", "not text"),
+        ("wer,wen\na,b\nb,c\n", "(?s)header or an edge.*add --ends wer,wen"),
         (gzip.compress(CLEAN.encode())[:-9], "cut short"),
         (zipped(one=CLEAN, two=CLEAN), "2 data files"),
         ("graph [ node [ id 1 ", "not valid GML"),
         ("<graphml><graph>", "not valid GraphML"),
         ("*Vertices 2\n*Edges\n1 3\n", "row 3: '3' is not a node number from 1 to 2"),
         ("*Vertices 99999999999\n*Edges\n1 2\n", "over the limit"),
-        ("%%MatrixMarket matrix coordinate pattern general\n3 3 2\n1 2\n", "2 entries"),
+        ("%%MatrixMarket matrix coordinate pattern general\n3 3 2\n1 2\n", "Truncated"),
         ("%%MatrixMarket matrix coordinate pattern general\n3 4 1\n1 2\n", "square"),
     ],
 )
@@ -120,9 +134,9 @@ def test_words_above_numbers_are_a_header(save):
 
 
 def test_a_doubtful_first_row_and_lone_names_are_reported(save, caplog):
-    graph = read_graph(save("wer,wen\na,b\nb,c\nd,\n"))
+    graph = read_graph(save("wer,wen\na,b\nb,c\nd,\n"), ends=(1, 2))
     assert (graph.n_nodes, graph.n_edges) == (6, 3)
-    assert "row 1 (wer, wen) is read as an edge" in caplog.text
+    assert "It is read as an edge" in caplog.text
     assert "from row 4" in caplog.text
 
 
@@ -154,7 +168,7 @@ def test_size_limits(save, monkeypatch, limit):
         read_graph(save(CLEAN))
 
 
-@pytest.mark.parametrize("limit", ["MAX_MARKUP_BYTES", "MAX_WORKBOOK_CELLS"])
+@pytest.mark.parametrize("limit", ["MAX_MARKUP_BYTES", "MAX_SHEET_CELLS"])
 def test_workbook_limits(workbook, monkeypatch, limit):
     monkeypatch.setattr(limits, limit, 2)
     with pytest.raises(GinsdError, match="over the limit of 2"):
@@ -220,14 +234,13 @@ def test_gml_may_repeat_an_edge(save):
 names = st.text('ab7 ,;|"é#=\n', min_size=1, max_size=4).map(lambda text: f"x{text}y")
 
 
-@given(st.lists(st.tuples(names, names), max_size=6), st.sampled_from(",;\t"), st.integers(1, 99))
-def test_any_table_that_csv_writes_is_read_back(tmp_path_factory, rows, delimiter, piece):
+@given(st.lists(st.tuples(names, names), max_size=6), st.sampled_from(",;\t"))
+def test_any_table_that_csv_writes_is_read_back(tmp_path_factory, rows, delimiter):
     rows = [("p", "q"), *rows]
     path = tmp_path_factory.getbasetemp() / "random.csv"
     with path.open("w", newline="", encoding="utf-8") as stream:
         csv.writer(stream, delimiter=delimiter).writerows([("source", "target"), *rows])
-    with mock.patch.object(sheets, "PIECE", piece):
-        graph = read_graph(path, directed=True)
+    graph = read_graph(path, directed=True)
     assert edges(graph) == {(a, b) for a, b in rows if a != b}
 
 

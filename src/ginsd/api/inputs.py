@@ -11,13 +11,15 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
 import numpy as np
 import pandas as pd
 
-from ginsd.detection.registry import checked_parameters, find_method
+from ginsd.detection.parameters import checked_parameters
+from ginsd.detection.registry import find_method
 from ginsd.errors import GinsdError, unknown_name
 from ginsd.graph import Graph
-from ginsd.io.edge_lists import GraphOptions
-from ginsd.io.graph_formats import from_network
+from ginsd.io.columns import Column
+from ginsd.io.edge_columns import Ends
+from ginsd.io.graph_formats import network_edges
 from ginsd.io.graphs import read_graph
-from ginsd.io.names import all_names, find_node
+from ginsd.io.names import all_names, named_nodes
 from ginsd.io.observations import Unlisted, read_observations
 from ginsd.io.times import DateOrder, Moment
 from ginsd.observation import Observation
@@ -37,27 +39,38 @@ class Reading(TypedDict, total=False):
 
     directed: bool | None
     probability: str | None
+    ends: Ends | None
+    node: Column | None
+    state: Column | None
+    time: Column | None
+    parent: Column | None
+    cascade: Column | None
     now: Moment | None
     unlisted: Unlisted | None
     dates: DateOrder | None
+    trust_times: bool
 
 
 READING = tuple(Reading.__annotations__)
-GRAPH_READING = ("directed", "probability")
+GRAPH_READING = ("directed", "probability", "ends")
 
 
 def as_graph(graph: GraphLike, **reading: Unpack[Reading]) -> Graph:
     for name in reading.keys() - READING:
         raise unknown_name("option", name, READING)
-    options: dict[str, Any] = {k: v for k, v in reading.items() if k in GRAPH_READING}
+    options = {name: value for name, value in _given(reading).items() if name in GRAPH_READING}
     if isinstance(graph, str | Path):
         graph = read_graph(graph, **options)
-    elif not isinstance(graph, Graph):
+    elif isinstance(graph, Graph):
+        _refuse_idle(options, "a ginsd.Graph")
+    else:
         import networkx as nx
 
         if not isinstance(graph, nx.Graph):
             raise GinsdError(f"the graph must be a NetworkX graph or a path, not {type(graph)}")
-        graph = from_network(graph, "the graph", GraphOptions(**options))
+        directed, probability = options.pop("directed", None), options.pop("probability", None)
+        _refuse_idle(options, "a NetworkX graph")
+        graph = network_edges(graph).graph("the graph", directed, probability)
     if not graph.n_arcs:
         raise GinsdError("the graph has no edges")
     kind = "directed" if graph.directed else "undirected"
@@ -67,11 +80,11 @@ def as_graph(graph: GraphLike, **reading: Unpack[Reading]) -> Graph:
 
 
 def as_observation(
-    observations: ObservationsLike, graph: Graph, *old: Any, **reading: Unpack[Reading]
+    observations: ObservationsLike, graph: Graph, **reading: Unpack[Reading]
 ) -> Observation:
-    options: dict[str, Any] = {k: v for k, v in reading.items() if k not in GRAPH_READING}
-    options |= dict(zip(("unlisted", "dates"), old, strict=False))
+    options = observation_reading(reading)
     if isinstance(observations, Observation):
+        _refuse_idle(options, "a ginsd.Observation")
         seen = observations
     elif isinstance(observations, pd.DataFrame | str | Path):
         seen = read_observations(observations, graph, **options)
@@ -84,11 +97,24 @@ def as_observation(
     return seen
 
 
+def observation_reading(reading: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in _given(reading).items() if name not in GRAPH_READING}
+
+
+def _given(reading: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in reading.items() if value is not None}
+
+
+def _refuse_idle(options: Mapping[str, Any], thing: str) -> None:
+    if options:
+        raise GinsdError(f"{', '.join(options)} cannot act on {thing}, which is already read")
+
+
 def as_nodes(graph: Graph, names: Nodes) -> list[int]:
     """One name, or several. A tuple is one name if the graph has it."""
     single = isinstance(names, str) or (isinstance(names, tuple) and names in set(all_names(graph)))
-    several = names if isinstance(names, Iterable) and not single else [names]
-    return [find_node(graph, name) for name in several]
+    several: Iterable[Any] = names if isinstance(names, Iterable) and not single else [names]
+    return named_nodes(graph, several)
 
 
 def method_parameters(method: str, given: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Simulated rumors on a user's graph: one to try a method on, or many to train it."""
 
 import logging
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 from typing import Any, get_args
 
@@ -9,6 +10,7 @@ import pandas as pd
 from tqdm import tqdm
 
 from ginsd.api.inputs import (
+    GRAPH_READING,
     GraphLike,
     as_graph,
     method_parameters,
@@ -55,9 +57,9 @@ class Rumors:
         if self.model not in get_args(spread.Model):
             raise unknown_name("model", self.model, get_args(spread.Model))
 
-    def setting(self, graph: GraphLike) -> Graph:
+    def setting(self, graph: GraphLike, **reading: Any) -> Graph:
         """The graph that these rumors spread on."""
-        network = as_graph(graph)
+        network = as_graph(graph, **reading)
         if self.sources >= network.n_nodes:
             raise GinsdError(f"{self.sources:g} sources leave none of the nodes to be told")
         return network if self.p is None else without_probabilities(network)
@@ -83,12 +85,14 @@ def simulate(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Spread one rumor, and return the observations and the truth, each with a row for each node.
 
-    The keywords are the fields of `Rumors`: sources, reach, hide, p, model, times and parents.
+    The keywords are the fields of `Rumors`: sources, reach, hide, p, model, times and parents;
+    and those of `read_graph`.
     """
+    reading = {name: rumors.pop(name) for name in GRAPH_READING if name in rumors}
     for name in rumors.keys() - _RUMOR_OPTIONS:
         raise unknown_name("option", name, _RUMOR_OPTIONS)
     kind = Rumors(**rumors)
-    network = kind.setting(graph)
+    network = kind.setting(graph, **reading)
     example = kind.draw(network, named_rng(seed, "simulate"))
     seen, truth = example.observation, example.truth
     log.info(
@@ -108,17 +112,28 @@ def train(
     *,
     snapshots: int = 100,
     seed: int = 0,
+    parameters: Mapping[str, Any] | None = None,
     **options: Any,
 ) -> Model:
     """Fit a method on simulated rumors. Pass the model to `locate` as `weights`, or `save` it.
 
     The keywords are those of `simulate`, and the method's own parameters, such as `steps`.
+    Where both have a name, it describes the simulated rumors, and `parameters` holds the method's.
+    `model` goes to each that knows its value.
     """
-    kind = Rumors(**{name: options.pop(name) for name in _RUMOR_OPTIONS if name in options})
-    facts, parameters = find_method(method), method_parameters(method, options)
+    facts = find_method(method)
+    reading = {name: options.pop(name) for name in GRAPH_READING if name in options}
+    rumors = {name: options.pop(name) for name in _RUMOR_OPTIONS if name in options}
+    if "model" in facts.parameters and rumors.get("model") in facts.parameters["model"].choices:
+        simulated = rumors["model"] in get_args(spread.Model)
+        options["model"] = rumors["model"] if simulated else rumors.pop("model")
+    kind, parameters = (
+        Rumors(**rumors),
+        method_parameters(method, {**options, **(parameters or {})}),
+    )
     if facts.times == "needs" and not kind.times:
         raise GinsdError(f"{method} needs times, so it cannot be trained without them")
-    network = kind.setting(graph)
+    network = kind.setting(graph, **reading)
     most = min(MAX_TRAINING_CELLS // network.n_nodes, 100_000)
     if not 5 <= snapshots <= most:
         raise GinsdError(f"snapshots must be from 5 to {most:,} on this graph, not {snapshots:,}")

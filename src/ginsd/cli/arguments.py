@@ -7,8 +7,8 @@ from typing import Any
 
 from ginsd.detection.registry import METHODS
 
-_GRAPH = "an edge list (text, CSV, xlsx), GML, GraphML, Pajek or Matrix Market; may be compressed"
-_OBSERVATIONS = "CSV, TSV or xlsx with the column node, and any of state (yes, no, ?), time, parent"
+_GRAPH = "an edge list (text, workbook, Parquet), GML, GraphML, GEXF, JSON, Pajek, .mtx or .npz"
+_OBSERVATIONS = "a table with the column node, and any of state (yes, no, ?), time and parent"
 
 
 def build_parser() -> ArgumentParser:
@@ -41,6 +41,7 @@ def _command(
     parser.add_argument("graph", metavar="GRAPH", type=Path, help=_GRAPH)
     parser.add_argument("-q", "--quiet", action="store_true", help="leave out the summaries")
     add = parser.add_argument_group("reading the graph").add_argument
+    add("--ends", metavar="A,B", help="the two columns of nodes, by heading or by number from 1")
     add("--directed", action="store_true", help="a row `a b` means only that a can tell b")
     add("--undirected", action="store_false", dest="directed", help="even if the file has arcs")
     add(
@@ -57,8 +58,10 @@ def _locate(commands: Any) -> None:
         commands,
         "locate",
         "name the likely sources of a rumor",
-        "Prints node,probability,source, likeliest first, for each node that could be a source.",
+        "Prints a row for each node that could be a source, likeliest first: its probability, and "
+        "when and from whom it heard.",
         "edges.csv heard.csv --plot sources.png",
+        "edges.csv cases.xlsx --node case_id --time onset --cascade outbreak",
         "edges.csv heard.csv --weights gin-sd.model -o sources.xlsx",
     )
     _observations(parser)
@@ -69,7 +72,7 @@ def _locate(commands: Any) -> None:
     add("--sources", metavar="N", type=int, help="how many sources there are, if that is known")
     _seed(parser)
     _threads(parser)
-    _outputs(parser, "the network around the likely sources")
+    _outputs(parser, "the likely sources and whom they told")
 
 
 def _contain(commands: Any) -> None:
@@ -78,7 +81,8 @@ def _contain(commands: Any) -> None:
         "contain",
         "choose whom to tell the truth first",
         "Prints rank,node,saved,saved_low,saved_high: how many are spared the rumor by telling "
-        "each node and those above it, with a 95% interval.",
+        "each node and those above it, with a 95% interval that takes in what is unknown about "
+        "the rumor.",
         "edges.csv heard.csv -k 5 --plot plan.png",
         "edges.csv --source Ann --delay 2 -k 5 --p 0.2",
     )
@@ -91,14 +95,20 @@ def _contain(commands: Any) -> None:
         "--p",
         type=float,
         help="the rumor's chance to cross an edge "
-        "(default: the graph's own, else estimated from the times, else 0.1)",
+        "(default: the graph's own, else inferred from the observations, else 0.1)",
     )
-    add("--p-limiting", metavar="P", type=float, help="the truth's chance to (default: 1)")
+    add(
+        "--p-limiting",
+        metavar="P",
+        type=float,
+        help="the truth's own chance to cross an edge; 0 is blocking or vaccinating "
+        "(default: it spreads as readily as the rumor)",
+    )
     add(
         "--model",
-        choices=("mcicm", "coicm"),
-        help="mcicm: rumor and truth have their own chances (default); coicm: they share the edges "
-        "that work",
+        choices=("coicm", "mcicm"),
+        help="coicm: rumor and truth share the edges that work (default); mcicm: the truth has its "
+        "own chance, 1 unless --p-limiting sets it",
     )
     add(
         "--exclude",
@@ -106,6 +116,7 @@ def _contain(commands: Any) -> None:
         action="append",
         help="a node that cannot be told, or a file that lists such nodes; may repeat",
     )
+    _set(parser, "a setting of the posterior, such as effort=4")
     _seed(parser)
     _threads(parser)
     _outputs(parser, "the curve of people saved")
@@ -122,6 +133,7 @@ def _simulate(commands: Any) -> None:
     parser.add_argument(
         "-o", "--output", metavar="FILE", type=Path, required=True, help=".csv, .tsv or .xlsx"
     )
+    _force(parser)
     _rumors(parser)
 
 
@@ -137,6 +149,7 @@ def _train(commands: Any) -> None:
     )
     add = parser.add_argument
     add("-o", "--output", metavar="MODEL", type=Path, required=True, help="the file to write")
+    _force(parser)
     _method(parser, "gin-sd")
     add("--snapshots", metavar="N", type=int, help="rumors to simulate (default: 100)")
     _rumors(parser)
@@ -144,7 +157,14 @@ def _train(commands: Any) -> None:
 
 def _observations(parser: ArgumentParser, **optional: Any) -> None:
     parser.add_argument("observations", metavar="OBSERVATIONS", help=_OBSERVATIONS, **optional)
-    add = parser.add_argument_group("reading the observations").add_argument
+    add = parser.add_argument_group(
+        "reading the observations", "A COLUMN is a heading, a number from 1, or `none`."
+    ).add_argument
+    add("--node", metavar="COLUMN", help="who the row is about")
+    add("--state", metavar="COLUMN", help="whether they have heard: yes, no, recovered or ?")
+    add("--time", metavar="COLUMN", help="when they heard; DATE,CLOCK joins two columns")
+    add("--parent", metavar="COLUMN", help="who told them")
+    add("--cascade", metavar="COLUMN", help="which rumor the row is about; `locate` answers each")
     add("--now", metavar="TIME", help="when the observations were taken, written like their times")
     add(
         "--unlisted",
@@ -153,18 +173,19 @@ def _observations(parser: ArgumentParser, **optional: Any) -> None:
         "heard, else not-heard)",
     )
     add("--dates", choices=("day-first", "month-first"), help="how to read 03/04/2026")
+    add("--trust-times", action="store_true", help="go on though a time looks like a slip")
 
 
 def _method(parser: ArgumentParser, default: str) -> None:
     parser.add_argument(
         "--method", metavar="NAME", help=f"{', '.join(METHODS)} (default: {default})"
     )
+    _set(parser, "a parameter of the method, such as steps=3")
+
+
+def _set(parser: ArgumentParser, meaning: str) -> None:
     parser.add_argument(
-        "--set",
-        metavar="NAME=VALUE",
-        action="append",
-        type=_setting,
-        help="a parameter of the method, such as steps=3; may repeat",
+        "--set", metavar="NAME=VALUE", action="append", type=_setting, help=f"{meaning}; may repeat"
     )
 
 
@@ -190,6 +211,12 @@ def _rumors(parser: ArgumentParser) -> None:
     add("--model", choices=("ic", "si"), help="ic: one try at each neighbour (default); si: many")
     add("--no-times", action="store_false", dest="times", help="observe states only")
     add("--parents", action="store_true", help="also observe who told whom")
+
+
+def _force(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--force", action="store_true", help="replace a file that this command did not write"
+    )
 
 
 def _seed(parser: ArgumentParser) -> None:

@@ -1,7 +1,6 @@
 """Each command: check its files, call the Python API, write the result."""
 
 import logging
-import os
 import shlex
 import sys
 from collections.abc import Callable
@@ -11,9 +10,15 @@ from typing import Any
 import pandas as pd
 
 import ginsd
-from ginsd.detection.registry import checked_parameters, find_method
+from ginsd.api.inputs import GRAPH_READING
+from ginsd.cli.outputs import check_writable, spare_others_model, spare_others_trial
+from ginsd.detection.parameters import checked_parameters
+from ginsd.detection.registry import find_method
 from ginsd.errors import GinsdError
 from ginsd.graph import Graph
+from ginsd.io.cells import examples
+from ginsd.io.names import spelt_names
+from ginsd.io.observations import listed_names
 from ginsd.io.results import PLOT_SUFFIXES, TABLE_SUFFIXES, check_suffix, print_table, write_table
 
 log = logging.getLogger(__name__)
@@ -23,19 +28,31 @@ _TERMINAL_ROWS = 20
 
 def locate(observations: str, output: Path | None = None, **options: Any) -> None:
     _check_answer_files(output, options, observations, options.get("weights"))
-    _add_parameters(options, "posterior")
-    _answer(ginsd.locate(_graph(options), observations, **options), output, options.get("plot"))
+    options |= _parameters(options, "posterior")
+    table = ginsd.locate(_graph(options), observations, **options)
+    _answer(table, output, options.get("plot"))
+    if failed := list(table.attrs.get("failed", ())):
+        raise GinsdError(
+            f"the answer lacks {len(failed):,} of the cascades: {examples(failed, 20)}"
+        )
 
 
 def contain(observations: str | None, output: Path | None = None, **options: Any) -> None:
-    _check_answer_files(output, options, observations)
-    _answer(ginsd.contain(_graph(options), observations, **options), output, options.get("plot"))
+    _check_answer_files(output, options, observations, *options.get("exclude", ()))
+    graph = _graph(options)
+    if "set" in options:
+        options["settings"] = dict(options.pop("set"))
+    if "exclude" in options:
+        options["exclude"] = _excluded(options["exclude"], graph)
+    _answer(ginsd.contain(graph, observations, **options), output, options.get("plot"))
 
 
-def simulate(output: Path, **options: Any) -> None:
+def simulate(output: Path, force: bool = False, **options: Any) -> None:
     check_suffix(output, (".csv", ".tsv", ".xlsx"))
     truth_file, graph_file = output.with_suffix(f".truth{output.suffix}"), options["graph"]
-    _check_outputs([output, truth_file], [graph_file])
+    check_writable([output, truth_file], [graph_file])
+    if not force:
+        spare_others_trial(output, truth_file)
     reading = _reading_flags(options)
     observations, truth = ginsd.simulate(_graph(options), **options)
     write_table(observations, output)
@@ -44,13 +61,15 @@ def simulate(output: Path, **options: Any) -> None:
     log.info(f"Next: ginsd locate {shlex.join([str(graph_file), str(output), *reading])}")
 
 
-def train(output: Path, **options: Any) -> None:
+def train(output: Path, force: bool = False, **options: Any) -> None:
     graph_file, reading = options["graph"], _reading_flags(options)
-    _check_outputs([output], [graph_file])
+    check_writable([output], [graph_file])
     if output.suffix.lower() in (*TABLE_SUFFIXES, *PLOT_SUFFIXES):
         raise GinsdError(f"a model is not a {output.suffix} file. Call it {output.stem}.model.")
-    _add_parameters(options, "gin-sd")
-    ginsd.train(_graph(options), **options).save(output)
+    if not force:
+        spare_others_model(output)
+    parameters = _parameters(options, "gin-sd")
+    ginsd.train(_graph(options), parameters=parameters, **options).save(output)
     words = [str(graph_file), "OBSERVATIONS", "--weights", str(output), *reading]
     log.info(f"Wrote {output}. Next: ginsd locate {shlex.join(words)}")
 
@@ -73,45 +92,41 @@ COMMANDS: dict[str, Callable[..., None]] = {
 
 def _graph(options: dict[str, Any]) -> Graph:
     """Read the graph, and take its options out."""
-    reading = {name: options.pop(name, None) for name in ("directed", "probability")}
+    reading = {name: options.pop(name, None) for name in GRAPH_READING}
     return ginsd.read_graph(options.pop("graph"), **reading)
 
 
 def _reading_flags(options: dict[str, Any]) -> list[str]:
     """What makes another command read the graph in the same way."""
     direction = {True: ["--directed"], False: ["--undirected"], None: []}[options.get("directed")]
-    return direction + (
-        ["--probability", options["probability"]] if "probability" in options else []
-    )
+    named = ((f"--{name}", options[name]) for name in ("probability", "ends") if name in options)
+    return direction + [word for pair in named for word in pair]
 
 
-def _add_parameters(options: dict[str, Any], default_method: str) -> None:
-    if settings := dict(options.pop("set", ())):
-        if "weights" in options:
-            raise GinsdError("--set does not go with --weights: the model has its own settings")
-        method = find_method(options.get("method", default_method))
-        options |= checked_parameters(method.parameters, settings)
+def _parameters(options: dict[str, Any], default_method: str) -> dict[str, Any]:
+    """Take `--set` out of the options."""
+    settings = dict(options.pop("set", ()))
+    if settings and "weights" in options:
+        raise GinsdError("--set does not go with --weights: the model has its own settings")
+    method = find_method(options.get("method", default_method)) if settings else None
+    return checked_parameters(method.parameters, settings) if method else {}
+
+
+def _excluded(words: list[str], graph: Graph) -> list[str]:
+    """Each word is a node, or else a file that lists nodes."""
+    nodes = pd.Series(words).isin(spelt_names(graph))
+    files = {
+        word for word, node in zip(words, nodes, strict=True) if not node and Path(word).is_file()
+    }
+    return [name for word in words for name in (listed_names(word) if word in files else [word])]
 
 
 def _check_answer_files(
     output: Path | None, options: dict[str, Any], *inputs: str | Path | None
 ) -> None:
-    outputs = [path for path in (output, options.get("plot")) if path is not None]
-    _check_outputs(outputs, [Path(path) for path in (options["graph"], *inputs) if path])
+    check_writable([output, options.get("plot")], [options["graph"], *inputs])
     if output is not None:
         check_suffix(output, TABLE_SUFFIXES)
-
-
-def _check_outputs(outputs: list[Path], inputs: list[Path]) -> None:
-    """Before any work is done."""
-    for output in outputs:
-        if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
-            raise GinsdError(f"{output} is one of the inputs. Write to another file.")
-        if output.is_dir():
-            raise GinsdError(f"{output} is a folder. Name a file.")
-        folder = next(parent for parent in output.absolute().parents if parent.exists())
-        if not (folder.is_dir() and os.access(folder, os.W_OK)):
-            raise GinsdError(f"cannot write {output}: {folder} is not a writable folder")
 
 
 def _answer(table: pd.DataFrame, output: Path | None, plot: Path | None) -> None:

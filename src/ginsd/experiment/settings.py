@@ -70,6 +70,8 @@ class GraphEntry(Section):
     """By default, what the file's format declares, else undirected."""
     probability: str | None = None
     """The column or attribute that holds each edge's probability."""
+    ends: tuple[str | int, str | int] | str | None = None
+    """An edge list's two columns of nodes, by heading or by number from 1."""
     snapshots: Snapshots | None = None
     """Overrides simulation.snapshots; a built-in dataset may set this too."""
 

@@ -1,186 +1,150 @@
-"""Edge lists, as SNAP, KONECT and spreadsheets write them."""
+"""Edge lists, as SNAP, KONECT, Gephi, NetworkX, R, pandas and spreadsheets write them."""
 
 import logging
 import re
-from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from ginsd.errors import GinsdError
-from ginsd.graph import Graph
 from ginsd.io import limits
-from ginsd.io.cells import NUMBER, check_names, examples, loose_names, parse_probabilities, refuse
-from ginsd.io.edge_headers import Columns, end_columns, find_columns, named_columns
-from ginsd.io.files import Content
-from ginsd.io.sheets import (
-    DELIMITERS,
-    HEADER_ROWS,
-    SPACES,
-    Sheet,
-    first_rows,
-    split_text,
-    workbook_sheets,
+from ginsd.io.cells import (
+    GAPS,
+    all_match,
+    as_integers,
+    as_seen,
+    check_names,
+    examples,
+    loose_names,
+    refuse,
 )
+from ginsd.io.columns import Table, heading
+from ginsd.io.edge_columns import Ends, find_ends, header_score, konect_kind, split_ends
+from ginsd.io.edges import WEIGHT, Edges
+from ginsd.io.files import Content
+from ginsd.io.tables import read_table
 
 log = logging.getLogger(__name__)
 
-_PREAMBLE = re.compile(r"(?:[ \t]*(?:[#%].*|sep=.)?\n)*+")
-_COMMENT = re.compile(r"^[ \t]*(?!#[A-Z/0]+[?!]|#N/A)[#%].*", re.MULTILINE)  # not Excel's #REF!
-# A quoted cell may span lines, and none of those is a comment.
-_CELL_OR_COMMENT = re.compile(rf'(?m)((?<![^\n\t,;| ])"(?:[^"]|"")*+")|({_COMMENT.pattern})')
+# Gephi writes its Type column in the user's language.
+_DIRECTION = r"(?i:dirig|dirett|direcion|orient[aeéo]|gericht|skierow|yönl|ориент|направ|向)"
 
 
-@dataclass(frozen=True)
-class GraphOptions:
-    directed: bool | None = None  # None: as the file declares, else undirected
-    probability: str | None = None  # the column or attribute of edge probabilities
+def read_edge_list(content: Content, ends: Ends | None, directed: bool | None) -> Edges:
+    wanted = split_ends(ends)
+    table, header = read_table(content, partial(header_score, ends=wanted), comments=True)
+    konect = konect_kind(table)
+    if not len(table):
+        _check_comments(table, table.column(0))
+        raise GinsdError(f"{table.label} is empty: it holds no edges")
+    table, tail, head = find_ends(_with_attributes_apart(table), header, wanted)
+    if "dynamic" in konect and (table.column(2) == "-1").any():
+        raise GinsdError(f"{table.label} adds and removes edges over time. Give those of one time.")
 
-    def is_directed(self, declared: bool) -> bool:
-        return declared if self.directed is None else self.directed
-
-
-def read_edge_text(label: str, text: str, options: GraphOptions) -> Graph:
-    sheet, delimiter, comments = _split(label, text)
-    sheet, columns = find_columns(sheet, options.probability, comments)
-    if delimiter == SPACES:
-        _check_spaced_rows(sheet, columns)
-    # KONECT's first line, such as `% asym unweighted`.
-    konect = re.match(r"%\s*(sym|asym|bip)\b", comments[0]) if comments else None
-    graph = _build(sheet, columns, options, konect[1] if konect else "sym")
-    _check_comments(graph, comments, delimiter, label)
-    said_directed = bool(comments) and comments[0].startswith("# Directed")
-    if said_directed and options.directed is None and graph.n_arcs > len(sheet):
-        log.warning(f"{label} calls itself directed, but is read as undirected without --directed.")
-    return graph
-
-
-def read_edge_workbook(content: Content, options: GraphOptions) -> Graph:
-    sheets = list(workbook_sheets(content))
-    if len(sheets) > 1:
-        sheets = [sheet for sheet in sheets if named_columns(sheet, None)]
-    if len(sheets) != 1:
-        raise GinsdError(
-            f"{content.label} needs one sheet with the columns source and target, "
-            f"and has {len(sheets)}"
-        )
-    return _build(*find_columns(sheets[0], options.probability, []), options, "sym")
-
-
-def _split(label: str, text: str) -> tuple[Sheet, str, list[str]]:
-    """Comments are whole lines, so that `#` may be part of a name."""
-    preamble = _PREAMBLE.match(text)
-    top = preamble[0] if preamble else ""
-    body, comments = text[len(top) :], _COMMENT.findall(top)
-    if "#" in body or "%" in body:
-        comments += [comment for _, comment in _CELL_OR_COMMENT.findall(body) if comment]
-        body = _CELL_OR_COMMENT.sub(r"\1", body)
-    delimiter = _choose_delimiter(body)
-    return split_text(label, body, delimiter, top.count("\n") + 1), delimiter, comments
-
-
-def _choose_delimiter(text: str) -> str:
-    """The one that shows a header, else the first that splits most rows."""
-    # NetworkX ends each line with a dictionary, whose commas delimit nothing.
-    top = re.sub(r" \{.*\}$", "", text[:100_000], flags=re.MULTILINE)
-    samples = {delimiter: first_rows(top, delimiter) for delimiter in DELIMITERS}
-    for delimiter, rows in samples.items():
-        if any(map(end_columns, rows[:HEADER_ROWS])):
-            return delimiter
-    for delimiter, rows in samples.items():
-        split = [len(row) > 1 for row in rows]
-        if 2 * sum(split) > len(split):
-            decimal_commas = delimiter == "," and re.search(r"(?m)^[^\s,]+ +[^\s,]+ +\d+,\d+$", top)
-            return SPACES if decimal_commas else delimiter
-    return SPACES
-
-
-def _check_spaced_rows(sheet: Sheet, columns: Columns) -> None:
-    """Where spaces delimit, further cells may be the rest of a name, or further neighbours."""
-    wide = sheet[sheet.widths > max(2, columns.width)]
-    extra = wide.column(max(2, columns.width))
-    remark = extra.str.match(r"[{#%]").to_numpy(bool)
-    ragged = len(np.unique(sheet.widths[sheet.widths > 1])) > 1
-    refuse(
-        extra,
-        ~remark & (ragged | ~extra.str.fullmatch(NUMBER).to_numpy(bool)),
-        sheet.label,
-        "follows the two names of an edge. Give one edge a row, and if names hold spaces, "
-        "separate them by a comma or a tab.",
-    )
-
-
-def _check_comments(graph: Graph, comments: list[str], delimiter: str, label: str) -> None:
-    """Among hashtags, `#news bob` may well be an edge."""
-    doubtful = [c for c in comments if re.match(rf"\s*[#%]\w[^{delimiter}]*[{delimiter}]", c)]
-    if not doubtful:
-        return
-    if any(name.startswith("#") for name in graph.name_of(range(graph.n_nodes))):
-        raise GinsdError(
-            f"{label}: the line {doubtful[0]!r} could be a comment or an edge, as some names begin "
-            'with #. Put such names in "quotes", or a space after the # of a comment.'
-        )
-    log.warning(
-        f'{label}: skipped as comments: {examples(doubtful)}. If # begins a name, "quote" it.'
-    )
-
-
-def _build(sheet: Sheet, columns: Columns, options: GraphOptions, kind: str) -> Graph:
-    label = sheet.label
-    ends = sheet.pairs(columns.tail, columns.head)
-    if kind == "bip":
-        log.warning(f"{label} numbers its two sides apart, so nodes are named L1, ... and R1, ...")
-        ends = np.tile(["L", "R"], len(sheet)) + ends
-    named = (ends != "").to_numpy(bool)
-    whole = named[0::2] & named[1::2]
+    names = pd.concat([table.column(tail), table.column(head)])
+    _check_node_limit(names, table.label)
+    if "bip" in konect:
+        log.warning(f"{table.label} numbers its sides apart, so nodes are L1, ... and R1, ...")
+        names = np.repeat(["L", "R"], len(table)) + names
+    names = names.iloc[np.arange(len(names)).reshape(2, -1).T.ravel()]  # in reading order
+    codes, nodes = _number_nodes(names, table.label)
+    _check_comments(table, nodes)
+    whole = (codes[0::2] >= 0) & (codes[1::2] >= 0)
     if not whole.any():
-        raise GinsdError(f"{label} holds no edges. Each row needs two node names.")
-    if not whole.all():
-        _report_lone_names(ends[named & ~np.repeat(whole, 2)], label)
-        ends = ends.where(named)
-    codes, names = pd.factorize(ends.array)
-    limits.check_limit(len(names), limits.MAX_NODES, "nodes", label)
-    # Codes rise by one at each first appearance.
-    firsts = np.searchsorted(np.maximum.accumulate(codes), np.arange(len(names)))
-    check_names(ends.iloc[firsts], label)
-    _report_twins(ends.iloc[firsts], label)
-    del ends
-    tails, heads, sheet = codes[0::2][whole], codes[1::2][whole], sheet[whole]
-    chances = None
-    if columns.probability is not None:
-        chances = parse_probabilities(sheet.column(columns.probability), label)
-    one_way = np.full(len(sheet), kind == "asym")
-    if columns.kind is not None:
-        one_way = (sheet.column(columns.kind).str.lower() == "directed").to_numpy(bool)
-    return assemble(tails, heads, one_way, np.asarray(names, object), chances, options)
+        raise GinsdError(f"{table.label} holds no edges. Each row needs two node names.")
+    _report_lone_names(names[(codes >= 0) & ~whole.repeat(2)], table.label)
+
+    values = {
+        WEIGHT if i == 2 and not table.titles else table.title(i): cells[whole].rename_axis("row")
+        for i, cells in enumerate(map(table.column, range(table.width)))
+        if i not in (tail, head) and not table.is_untitled(i)
+    }
+    one_way = True if "asym" in konect else _pop_directions(values, table, directed)
+    said_directed = bool(table.comments) and table.comments[0].startswith("# Directed")
+    if said_directed and directed is None and codes[0::2].sum() != codes[1::2].sum():
+        log.warning(f"{table.label} calls itself directed, but is undirected without --directed.")
+    return Edges(nodes.to_numpy(object), codes[0::2][whole], codes[1::2][whole], one_way, values)
 
 
-def assemble(
-    tails: np.ndarray,
-    heads: np.ndarray,
-    one_way: np.ndarray,
-    names: np.ndarray,
-    chances: np.ndarray | None,
-    options: GraphOptions,
-) -> Graph:
-    """A graph from rows of which the file declares some, all or none to be arcs."""
-    directed = options.is_directed(bool(one_way.any()))
-    if directed and one_way.any() and not one_way.all():
-        back = ~one_way
-        tails, heads = np.append(tails, heads[back]), np.append(heads, tails[back])
-        chances = None if chances is None else np.append(chances, chances[back])
-    return Graph.from_edges(
-        tails, heads, len(names), directed=directed, names=names, probabilities=chances
-    )
+def _with_attributes_apart(table: Table) -> Table:
+    """NetworkX ends each row with a dictionary, which is cut wherever it holds the delimiter."""
+    if table.titles or not all_match(table.column(2).iloc[:1000], r"\{(?:\}|'.*)"):
+        return table
+    text = table.column(2)
+    for place in range(3, table.width):
+        text = text + table.delimiter + table.column(place)
+    keys = dict.fromkeys(re.findall(r"'([^']+)':", "".join(text[text != "{}"].iloc[:1000])))
+    cells = table.cells[[0, 1]]
+    for place, key in enumerate(keys, 2):
+        value = rf"^.*'{re.escape(key)}': ?(?:np\.\w+\()?([^,)}}]*).*$|^.*$"
+        cells = cells.join(text.str.replace(value, r"\1", regex=True).rename(place))
+    return Table(table.label, cells, ["source", "target", *keys], table.comments)
+
+
+def _check_node_limit(names: pd.Series, label: str) -> None:
+    """Names are counted by their last letter: all at once, too many would exhaust the memory."""
+    if len(names) > limits.MAX_NODES:
+        last = names.str[-1:]
+        count = sum(names[(last == letter).to_numpy(bool)].nunique() for letter in last.unique())
+        limits.check_limit(count, limits.MAX_NODES, "nodes", label)
+
+
+def _number_nodes(names: pd.Series, label: str) -> tuple[np.ndarray, pd.Series]:
+    """Each name's node by first appearance, or -1 for a gap; and the nodes' names, by first row."""
+    codes, _ = pd.factorize(names.array)
+    firsts = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
+    nodes = names.iloc[firsts]
+    if nodes.str.isdigit().all():
+        return codes, nodes
+    check_names(nodes, label)
+    gaps, spelt = nodes.str.lower().isin(GAPS), as_integers(nodes)
+    if (gaps | spelt.str.isdigit()).all():  # among numbers NA is no name, and 7.0 is 7
+        nodes = spelt = spelt.mask(gaps)
+    else:
+        if len(named := nodes[gaps & (nodes != "")]):
+            log.warning(f"{label}: {examples(named)} is read as a name. Leave a gap blank.")
+        spelt = as_seen(nodes).mask(nodes == "")
+        _report_twins(spelt.dropna(), label)
+    if spelt.equals(names.iloc[firsts]):
+        return codes, nodes
+    return pd.factorize(spelt)[0][codes], nodes[(spelt.notna() & ~spelt.duplicated()).to_numpy()]
+
+
+def _pop_directions(
+    values: dict[str, pd.Series], table: Table, directed: bool | None
+) -> np.ndarray | None:
+    """Which edges are arcs, if a column such as Gephi's Type says so."""
+    for title, cells in values.items():
+        top = cells.iloc[:100]
+        if all_match(top, "(?i:directed|undirected|mutual|)") and (top != "").any():
+            return (values.pop(title).str.lower() == "directed").to_numpy(bool)
+        flagged = heading(title) in ("directed", "isdirected")
+        if directed is None and (flagged or all_match(top, f".*{_DIRECTION}.*")):
+            doubt = f"{title!r} seems to give the edges a direction. If not, --undirected says so."
+            raise table.stop(doubt, add="--directed")
+    return None
+
+
+def _check_comments(table: Table, nodes: pd.Series) -> None:
+    """Among hashtags, `#news bob` may well be an edge."""
+    row = rf"\s*[#%]\w.*[{table.delimiter if len(nodes) else ',;| '}\t]"
+    doubtful = [line for line in table.comments if re.match(row, line)]
+    if doubtful and (nodes.empty or nodes.str.startswith("#").any()):
+        raise GinsdError(
+            f"{table.label}: the line {doubtful[0]!r} could be a comment or an edge. Put names "
+            'that begin with # in "quotes", or a space after the # of a comment.'
+        )
+    if doubtful:
+        log.warning(
+            f"{table.label}: skipped as comments: {examples(doubtful)}. "
+            'If # begins a name, "quote" it.'
+        )
 
 
 def _report_lone_names(lone: pd.Series, label: str) -> None:
-    refuse(
-        lone,
-        lone.str.contains(r"[\t;,|]|^\d+ +\d+(?: |$)"),
-        label,
-        "is not delimited like the other rows",
-    )
+    delimited = lone.str.contains(r"[\t;,|]|^\d+ +\d+(?: |$)")
+    refuse(lone, delimited, label, "is not delimited like the other rows")
     if len(lone):
         log.warning(
             f"{label}: rows with one name give a node but no edge: {len(lone):,}, "
@@ -189,10 +153,10 @@ def _report_lone_names(lone: pd.Series, label: str) -> None:
 
 
 def _report_twins(names: pd.Series, label: str) -> None:
-    if names.str.isdigit().all():
-        return
     keys = loose_names(names)
     repeated = keys[keys.duplicated()]
+    if len(repeated):
+        repeated = keys[keys.duplicated() & ~names.duplicated()]
     if len(repeated):
         twins = names[(keys == repeated.iloc[0]).to_numpy(bool)]
         log.warning(

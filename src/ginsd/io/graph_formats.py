@@ -1,183 +1,197 @@
-"""GML, GraphML, Pajek, Matrix Market, and NetworkX's own graphs."""
+"""The formats that NetworkX and SciPy read, NetworkX's own graphs, and Pajek."""
 
 from __future__ import annotations
 
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from io import BytesIO
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
 
 from ginsd.errors import GinsdError
-from ginsd.graph import Graph
 from ginsd.io import limits
-from ginsd.io.cells import parse_probabilities, refuse
-from ginsd.io.edge_headers import PROBABILITY_HEADINGS, WEIGHT, note_unused_weights
-from ginsd.io.edge_lists import GraphOptions, assemble
+from ginsd.io.cells import refuse, to_floats
+from ginsd.io.edges import WEIGHT, Edges
 from ginsd.io.files import Content
-from ginsd.io.sheets import SPACES, Sheet, heading, split_text
+from ginsd.io.tables import SPACES, split_text
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # the readers import it themselves, which spares edge lists the wait
     import networkx as nx
 
 
-def read_gml(content: Content, options: GraphOptions) -> Graph:
+def network_edges(network: nx.Graph, names: Sequence[str] | None = None) -> Edges:
+    """Without `names`, nodes keep their own objects as names."""
+    number = {node: i for i, node in enumerate(network)}
+    edges = list(network.edges(data=True))
+    tails, heads = (np.array([number[edge[end]] for edge in edges], np.int64) for end in (0, 1))
+    defaults = network.graph.get("edge_default", {})
+    keys = dict.fromkeys([*(key for edge in edges for key in edge[2]), *defaults])
+    values = {
+        str(key): pd.Series([edge[2].get(key, defaults.get(key)) for edge in edges], dtype=object)
+        for key in keys
+        if key != "id"
+    }
+    named = np.fromiter(names or network, object, len(network))
+    return Edges(named, tails, heads, network.is_directed(), values)
+
+
+def read_gml(content: Content) -> Edges:
     import networkx as nx
 
-    limits.check_limit(len(content.data), limits.MAX_MARKUP_BYTES, "bytes of GML", content.label)
     # NetworkX refuses a repeated edge, which published files have, except in a multigraph.
     text = re.sub(r"(?m)^\s*multigraph\s+\d", "", content.text())
     text = re.sub(r"\bgraph\s*\[", "graph [ multigraph 1 ", text, count=1)
-    try:
-        network = nx.parse_gml(text, label="id")
-    except Exception as error:  # the parser lets many kinds escape
-        raise GinsdError(f"{content.label} is not valid GML: {error}") from error
-    return from_network(network, content.label, options, _labels(network))
+    # It also reads igraph's 1e-05 as 1, for want of a point.
+    number = r'"[^"]*"|(?<=\s)([-+]?\d+)([Ee][-+]?\d+)'
+    text = re.sub(number, lambda found: f"{found[1]}.{found[2]}" if found[1] else found[0], text)
+    network = nx.parse_gml(text, label="id")
+    return network_edges(network, _labels(network))
 
 
-def read_graphml(content: Content, options: GraphOptions) -> Graph:
+def read_graphml(content: Content) -> Edges:
+    """NetworkX would drop the edges of nested graphs, and refuse a mix of arcs and edges."""
     import networkx as nx
 
-    limits.check_limit(len(content.data), limits.MAX_MARKUP_BYTES, "bytes of XML", content.label)
-    try:
-        network = nx.read_graphml(BytesIO(content.data))
-    except Exception as error:  # the parser lets many kinds escape
-        raise GinsdError(f"{content.label} is not valid GraphML: {error}") from error
+    root = ElementTree.fromstring(content.data)
+    (graph,) = _one_network(root.findall("{*}graph"), content)
+    nodes, edges = graph.findall(".//{*}node"), []
+    parts = [graph, *graph.findall(".//{*}graph")]
+    for part in parts:
+        default = "true" if part.get("edgedefault") == "directed" else "false"
+        edges += [(e, e.attrib.pop("directed", default) == "true") for e in part.findall("{*}edge")]
+    for part in parts:
+        part[:] = [child for child in part if not child.tag.endswith(("}node", "}edge"))]
+    graph.extend([*nodes, *(edge for edge, _ in edges)])
+    if any(one_way for _, one_way in edges):
+        graph.set("edgedefault", "directed")
+        for edge in (edge for edge, one_way in edges if not one_way):
+            back = {"source": edge.attrib["target"], "target": edge.attrib["source"]}
+            ElementTree.SubElement(graph, edge.tag, back).extend(edge)
+    network = nx.parse_graphml(ElementTree.tostring(root, "unicode"))
     # igraph and yEd number their nodes n0, n1, ..., and keep the names in an attribute.
     numbered = all(re.fullmatch(r"n\d+", node) for node in network)
-    return from_network(network, content.label, options, _labels(network) if numbered else None)
+    return network_edges(network, _labels(network) if numbered else None)
 
 
-def _labels(network: nx.Graph) -> list[str]:
+def read_gexf(content: Content) -> Edges:
+    import networkx as nx
+
+    # Gephi and NetworkX spell the namespace differently.
+    namespace = b'xmlns="http://www.gexf.net/1.2draft"'
+    network = nx.read_gexf(BytesIO(re.sub(rb'xmlns="[^"]*gexf[^"]*"', namespace, content.data)))
+    return network_edges(network, _labels(network))
+
+
+def read_json(content: Content) -> Edges:
+    import networkx as nx
+
+    data = json.loads(content.text())
+    if not (isinstance(data, dict) and "nodes" in data and data.keys() & {"links", "edges"}):
+        raise GinsdError(f"{content.label} is JSON, but has no `nodes` with `links` or `edges`")
+    network = nx.node_link_graph(data, edges="links" if "links" in data else "edges")
+    if len(network) != len(data["nodes"]):
+        raise GinsdError(f"{content.label}: the links and the list of nodes differ in their ids")
+    edges = network_edges(network, _labels(network, "id" not in data["nodes"][0]))
+    edges.one_way = data.get("directed")
+    return edges
+
+
+def _labels(network: nx.Graph, wanted: bool = True) -> list[str]:
     """Labels if they tell all nodes apart, else ids."""
-    for attribute in ("label", "name"):
+    for attribute in ("label", "name") if wanted else ():
         labels = [str(value).strip() for _, value in network.nodes(data=attribute, default="")]
         if len(set(labels) - {""}) == len(labels):
             return labels
     return [str(node) for node in network]
 
 
-def from_network(
-    network: nx.Graph, label: str, options: GraphOptions, names: list[str] | None = None
-) -> Graph:
-    """Without `names`, nodes keep their own objects as names."""
-    limits.check_limit(len(network), limits.MAX_NODES, "nodes", label)
-    number = {node: i for i, node in enumerate(network)}
-    edges = list(network.edges(data=True))
-    keys = {key for *_, attributes in edges for key in attributes}
-    usual = sorted(key for key in keys if heading(str(key)) in PROBABILITY_HEADINGS)
-    key = options.probability or next(iter(usual), None)
-    if key is None and WEIGHT in keys:
-        note_unused_weights(pd.Series([str(edge[2].get(WEIGHT)) for edge in edges[:1000]]), label)
-    default = network.graph.get("edge_default", {}).get(key)
-    tails = np.fromiter((number[edge[0]] for edge in edges), np.int64, len(edges))
-    heads = np.fromiter((number[edge[1]] for edge in edges), np.int64, len(edges))
-    chances = None if key is None else _edge_chances(edges, key, default, label)
-    if options.directed and not network.is_directed():
-        raise GinsdError(f"{label} is undirected, so its edges have no direction to follow")
-    one_way = np.full(len(edges), network.is_directed())
-    named = np.fromiter(names or network, object, len(network))
-    return assemble(tails, heads, one_way, named, chances, options)
+def _one_network(networks: list, content: Content) -> list:
+    if len(networks) != 1:
+        raise GinsdError(f"{content.label} holds {len(networks)} networks. Save one by itself.")
+    return networks
 
 
-def _edge_chances(edges: list[Any], key: str, default: Any, label: str) -> np.ndarray:
-    values = [attributes.get(key, default) for *_, attributes in edges]
-    chances = pd.to_numeric(pd.Series(values, dtype=object), errors="coerce").to_numpy(float)
-    for bad in np.flatnonzero(~((chances >= 0) & (chances <= 1)))[:1]:
-        raise GinsdError(
-            f"{label}: the edge {edges[bad][0]!r} - {edges[bad][1]!r} has {key} = {values[bad]}. "
-            "Every edge needs a probability, from 0 to 1."
-        )
-    return chances
+def read_matrix_market(content: Content) -> Edges:
+    from scipy.io import mminfo, mmread
+
+    data = b"%%" + content.text().lstrip().lstrip("%").encode() + b"\n"  # some banners lack a %
+    rows, _, entries, _, _, symmetry = mminfo(BytesIO(data))
+    if entries > len(data):
+        raise GinsdError(f"{content.label} announces {entries:,} entries, and cannot hold them")
+    names = _numbered(rows, entries, content)
+    edges = _matrix_edges(mmread(BytesIO(data)), names, content)
+    edges.one_way = symmetry == "general"
+    return edges
 
 
-def read_pajek(content: Content, options: GraphOptions) -> Graph:
+def read_npz(content: Content) -> Edges:
+    from scipy.sparse import load_npz
+
+    matrix = load_npz(BytesIO(content.data))
+    edges = _matrix_edges(matrix, _numbered(matrix.shape[0], matrix.nnz, content, 0), content)
+    edges.one_way = bool((matrix != matrix.T).nnz)
+    return edges
+
+
+def _matrix_edges(matrix: object, names: np.ndarray, content: Content) -> Edges:
+    """Entry (i, j) is the arc from i to j."""
+    from scipy.sparse import coo_array
+
+    entries = coo_array(matrix)
+    if entries.shape != (len(names), len(names)):
+        raise GinsdError(f"{content.label} is not a square matrix: its shape is {entries.shape}")
+    entries.eliminate_zeros()
+    return Edges(names, entries.row, entries.col, True, {WEIGHT: pd.Series(entries.data)})
+
+
+def read_pajek(content: Content) -> Edges:
     """NetworkX's parser needs vertex lines, which the format lets a file leave out."""
-    names = np.empty(0, object)
-    parts = []
-    for title, rows in _pajek_sections(content):
-        section = title[0].lower()
-        if section == "*vertices":
-            names = _pajek_names(title, rows)
-        elif section in ("*arcs", "*edges"):
-            ends = _node_numbers(rows.pairs(0, 1), len(names), content.label)
-            parts.append((ends[0::2], ends[1::2], section == "*arcs", rows.column(2)))
-        elif section in ("*arcslist", "*edgeslist"):
-            for place in range(1, rows.widths.max(initial=0)):
-                rows = rows[rows.widths > place]
-                ends = _node_numbers(rows.pairs(0, place), len(names), content.label)
-                ones = pd.Series("1", rows.numbers, "string[pyarrow]")
-                parts.append((ends[0::2], ends[1::2], section == "*arcslist", ones))
-        elif section in ("*partition", "*vector"):
-            break  # a project file goes on with facts about the nodes
-        elif section != "*network":
-            raise GinsdError(f"{content.label}: Pajek's {title[0]} is not read. Save it as *Edges.")
+    # A project file goes on with facts about the nodes, in sections of their own.
+    facts = r"(?im)^%.*|^\*(?:partition|vector|permutation|cluster).*\n\*vertices(?:.*\n(?!\*))*.*"
+    text = re.sub(facts, lambda found: "\n" * found[0].count("\n"), content.text())
+    (count,) = _one_network(re.findall(r"(?im)^\s*\*vertices[ \t]+(\d+)", text), content)
+    names = _numbered(int(count), text.count("\n") + text.count(" "), content)
+    parts, row = [], 1
+    for section in re.split(r"(?m)^(?=[ \t]*\*)", text):
+        title, _, body = section.partition("\n")
+        kind, first_row, row = title.lower().split()[:1], row + 1, row + section.count("\n")
+        if kind in (["*arcslist"], ["*edgeslist"]):
+            lists = map(str.split, body.split("\n"))
+            body = "".join(f"{nodes[0]} {other} 1\n" for nodes in lists for other in nodes[1:])
+        elif kind not in (["*vertices"], ["*arcs"], ["*edges"]):
+            if kind not in ([], ["*network"]):
+                raise GinsdError(f"{content.label}: Pajek's {title} is not read. Save *Edges.")
+            continue
+        rows = split_text(content.label, body, SPACES, first_row)
+        if kind == ["*vertices"]:
+            labels = rows.column(1)[rows.column(1) != ""]
+            labelled = names.copy()
+            labelled[_node_numbers(rows.column(0)[labels.index], names, content)] = labels.tolist()
+            names = labelled if labels.empty or len(set(labelled)) == len(names) else names
+        else:
+            columns = {"tail": rows.column(0), "head": rows.column(1), WEIGHT: rows.column(2)}
+            parts.append(pd.DataFrame(columns).assign(one_way="arcs" in kind[0]))
     if not parts:
         raise GinsdError(f"{content.label} has no *Edges or *Arcs section")
-    tails, heads, arcs, weights = zip(*parts, strict=True)
-    one_way = np.repeat(arcs, [len(part) for part in tails])
-    chances = _weights(pd.concat(weights), content.label, options)
-    return assemble(np.concatenate(tails), np.concatenate(heads), one_way, names, chances, options)
+    edges = pd.concat(parts).rename_axis("row")
+    tails, heads = (_node_numbers(edges[end], names, content) for end in ("tail", "head"))
+    return Edges(names, tails, heads, edges["one_way"].to_numpy(bool), {WEIGHT: edges[WEIGHT]})
 
 
-def _pajek_sections(content: Content) -> Iterator[tuple[list[str], Sheet]]:
-    sheet = split_text(content.label, re.sub(r"(?m)^%.*", "", content.text()), SPACES)
-    starts = np.flatnonzero(sheet.column(0).str.startswith("*").to_numpy(bool)).tolist()
-    for start, stop in zip(starts, [*starts[1:], len(sheet)], strict=True):
-        yield sheet.row(start), sheet[start + 1 : stop]
+def _numbered(count: int, edges: int, content: Content, first: int = 1) -> np.ndarray:
+    """Names for the nodes that a file declares. A few bytes must not cost gigabytes."""
+    limits.check_limit(count, limits.MAX_NODES, "nodes", content.label)
+    lone = "nodes or more without an edge"
+    limits.check_limit(count - 2 * edges, limits.MAX_UNMENTIONED_NODES, lone, content.label)
+    return np.fromiter(map(str, range(first, first + count)), object, count)
 
 
-def _pajek_names(title: list[str], rows: Sheet) -> np.ndarray:
-    if len(title) < 2 or not re.fullmatch("[0-9]{1,18}", title[1]):
-        raise GinsdError(f"{rows.label}: *Vertices must be followed by the number of nodes")
-    numbers = _numbered(int(title[1]), rows.label)
-    rows = rows[rows.widths > 1]
-    names = numbers.copy()
-    names[_node_numbers(rows.column(0), len(names), rows.label)] = rows.column(1).to_numpy(object)
-    return names if len(set(names)) == len(names) else numbers
-
-
-def read_matrix_market(content: Content, options: GraphOptions) -> Graph:
-    """Entry (i, j) is the arc from i to j, and nodes are named 1 to n as in the file."""
-    text = content.text()
-    banner = text[:200].lower().split("\n")[0].split()
-    if "coordinate" not in banner:
-        raise GinsdError(f"{content.label} is a dense matrix. Save it in coordinate form.")
-    sheet = split_text(content.label, re.sub(r"(?m)^%.*", "", text), SPACES)
-    size = sheet.row(0) if len(sheet) else []
-    if not re.fullmatch(r"([0-9]{1,18}) \1 [0-9]{1,18}", " ".join(size)):
-        raise GinsdError(f"{content.label}: {' '.join(size)!r} is not the size of a square matrix")
-    names, rows = _numbered(int(size[0]), content.label), sheet[1:]
-    if len(rows) != int(size[2]):
-        raise sheet.error(0, f"{size[2]} entries are announced, but {len(rows)} follow")
-    rows = rows[~rows.column(2).str.fullmatch(r"-?0\.?0*(?:[Ee][-+]?\d+)?").to_numpy(bool)]
-    ends = _node_numbers(rows.pairs(0, 1), len(names), content.label)
-    if options.directed and "general" not in banner:
-        raise GinsdError(f"{content.label} is symmetric, so its edges have no direction to follow")
-    one_way = np.full(len(rows), "general" in banner)
-    chances = _weights(rows.column(2), content.label, options)
-    return assemble(ends[0::2], ends[1::2], one_way, names, chances, options)
-
-
-def _numbered(count: int, label: str) -> np.ndarray:
-    limits.check_limit(count, limits.MAX_NODES, "nodes", label)
-    return np.fromiter(map(str, range(1, count + 1)), object, count)
-
-
-def _node_numbers(cells: pd.Series, count: int, label: str) -> np.ndarray:
-    problem = f"is not a node number from 1 to {count}"
-    refuse(cells, ~cells.str.fullmatch("[0-9]{1,18}"), label, problem)
-    numbers = cells.astype("int64[pyarrow]").to_numpy(np.int64) - 1
-    refuse(cells, (numbers < 0) | (numbers >= count), label, problem)
-    return numbers
-
-
-def _weights(weights: pd.Series, label: str, options: GraphOptions) -> np.ndarray | None:
-    if options.probability is None:
-        note_unused_weights(weights.iloc[:1000], label)
-        return None
-    if options.probability != WEIGHT:
-        raise GinsdError(f"{label} has no {options.probability!r}: its values are called 'weight'")
-    return parse_probabilities(weights, label)
+def _node_numbers(cells: pd.Series, names: np.ndarray, content: Content) -> np.ndarray:
+    numbers = to_floats(cells)
+    valid = (numbers >= 1) & (numbers <= len(names)) & (numbers % 1 == 0)
+    refuse(cells, ~valid, content.label, f"is not a node number from 1 to {len(names)}")
+    return numbers.astype(np.int64) - 1

@@ -1,6 +1,7 @@
 """From the names in a user's table to the graph's nodes."""
 
 import logging
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +9,7 @@ import pandas as pd
 
 from ginsd.errors import GinsdError
 from ginsd.graph import Graph
-from ginsd.io.cells import check_names, examples, loose_names, refuse
+from ginsd.io.cells import TEXT, check_names, examples, loose_names, refuse
 from ginsd.io.results import FORMULA_GUARD
 
 log = logging.getLogger(__name__)
@@ -20,21 +21,26 @@ def all_names(graph: Graph) -> np.ndarray:
     return graph.name_of(np.arange(graph.n_nodes)).astype(object, copy=False)
 
 
+def spelt_names(graph: Graph) -> pd.Series:
+    """As text, indexed by node."""
+    return pd.Series(all_names(graph)).astype(TEXT)
+
+
 def find_nodes(graph: Graph, names: pd.Series, label: str) -> np.ndarray:
     """Each name's node, or MISSING.
 
     A name that is not in the graph is matched to the one node, not otherwise listed, that differs
     from it only as a spreadsheet or a typist would change it: `7` for `007`, `ann` for `Ann`.
     """
-    known = _as_index(all_names(graph))
-    nodes = known.get_indexer(_as_index(names.to_numpy(object)))
+    known = as_index(all_names(graph))
+    nodes = known.get_indexer(as_index(names.to_numpy(object)))
     strangers = names[nodes == MISSING]
     if strangers.empty:
         return nodes
-    text = _as_text(strangers)
+    text = strangers.astype(TEXT)
     check_names(text, label)
     text = text.str.removeprefix(FORMULA_GUARD)
-    spelt = _as_text(pd.Series(known))
+    spelt = spelt_names(graph)
     if names.name == "node":  # listing both spellings means two nodes
         spelt = spelt.drop(np.unique(nodes[nodes != MISSING]))
     found = _look_up(text, spelt, label)
@@ -48,14 +54,14 @@ def find_nodes(graph: Graph, names: pd.Series, label: str) -> np.ndarray:
     return nodes
 
 
-def find_node(graph: Graph, name: object) -> int:
-    """One node that the user names outright."""
-    node = find_nodes(graph, pd.Series([name], dtype=object), "the source")[0]
-    if node == MISSING:
-        raise GinsdError(
-            f"{name!r} is not in the graph, whose nodes are {examples(all_names(graph))}"
-        )
-    return int(node)
+def named_nodes(graph: Graph, names: Iterable[Hashable]) -> list[int]:
+    """Nodes that the user names outright, all of which must be there."""
+    wanted = pd.Series(list(names), dtype=object)
+    nodes = find_nodes(graph, wanted, "the named nodes")
+    for name in wanted[nodes == MISSING][:1]:
+        known = examples(all_names(graph))
+        raise GinsdError(f"{name!r} is not in the graph, whose nodes are {known}")
+    return nodes.tolist()
 
 
 def with_lone_nodes(graph: Graph, names: np.ndarray) -> Graph:
@@ -67,12 +73,8 @@ def with_lone_nodes(graph: Graph, names: np.ndarray) -> Graph:
     )
 
 
-def _as_index(names: np.ndarray) -> pd.Index:
+def as_index(names: np.ndarray | pd.Series) -> pd.Index:
     return pd.Index(names, dtype="object", tupleize_cols=False)
-
-
-def _as_text(names: pd.Series) -> pd.Series:
-    return names.map(str).astype("string[pyarrow]")
 
 
 def _look_up(wanted: pd.Series, spelt: pd.Series, label: str) -> np.ndarray:

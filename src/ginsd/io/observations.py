@@ -1,153 +1,159 @@
-"""Who heard, when and from whom: a user's table becomes an Observation."""
+"""Who heard, when and from whom: a user's table becomes an Observation, or one for each cascade."""
 
 import logging
+from collections.abc import Callable, Hashable
+from functools import partial
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 import pandas as pd
 
 from ginsd.errors import GinsdError, unknown_name
 from ginsd.graph import Graph
-from ginsd.io.cells import examples, refuse
-from ginsd.io.names import MISSING, all_names, find_nodes, with_lone_nodes
-from ginsd.io.observation_tables import frame_table, read_table
-from ginsd.io.times import DateOrder, Moment, parse_times
+from ginsd.io.cells import GAPS, TEXT, examples
+from ginsd.io.columns import Column
+from ginsd.io.files import read_content
+from ginsd.io.names import MISSING, all_names, as_index, with_lone_nodes
+from ginsd.io.observation_columns import ROLES, headed_roles, header_score
+from ginsd.io.sheets import Sheet
+from ginsd.io.tables import read_table
+from ginsd.io.times import DateOrder, Moment, from_earliest, refuse_strays
 from ginsd.observation import HEARD, NO_PARENT, NOT_HEARD, UNKNOWN, Observation
 
 log = logging.getLogger(__name__)
 
 Unlisted = Literal["not-heard", "unknown"]
 
-_BLANK = ["", "?", "-", "–", "—", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "unknown"]
-_YES = ["1", "+1", "yes", "y", "true", "t", "heard", "infected"]
-_NO = ["-1", "−1", "no", "n", "false", "f", "not heard", "not-heard", "uninfected", "susceptible"]
-_RECOVERED = ["2", "recovered", "removed"]
-_NO_TIME = ["-1", "-1.0", "inf", "never"]  # -1 is the paper's time for all who are not seen to hear
-
 
 def read_observations(
+    source: str | Path | pd.DataFrame, graph: Graph, **options: Any
+) -> Observation:
+    """Read a table or a DataFrame with the column `node`, and any of `state`, `time`, `parent`.
+
+    Keywords of those names give other columns, by heading or by number from 1, or "none". Nodes
+    that the table leaves out have not heard, unless it lists some who have not: then they are
+    unknown. `unlisted` overrides that, `dates` settles 03/04/2026, `trust_times` accepts a time
+    that looks like a slip, and `now` is when the observations were taken. Times count from the
+    earliest. The result's graph also holds the listed nodes that have no edge.
+    """
+    read, *others = read_cascades(source, graph, **options).values()
+    if others:
+        raise GinsdError(f"there are {len(others) + 1:,} cascades, and only `locate` takes several")
+    return read()
+
+
+def read_cascades(
     source: str | Path | pd.DataFrame,
     graph: Graph,
     *,
     now: Moment | None = None,
     unlisted: Unlisted | None = None,
     dates: DateOrder | None = None,
-) -> Observation:
-    """Read a CSV, TSV or xlsx file, or a DataFrame: `node`, and any of `state`, `time`, `parent`.
-
-    Nodes that the table leaves out have not heard, unless it lists some who have not: then they
-    are unknown. `unlisted` overrides that, and `dates` settles 03/04/2026. Times count from the
-    earliest. The result's graph also holds the listed nodes that have no edge.
-    """
+    trust_times: bool = False,
+    **columns: Column | None,
+) -> dict[Hashable, Callable[[], Observation]]:
+    """For each cascade, a call that makes its observation, or raises the fault that it has."""
     for name, value, kind in (("unlisted", unlisted, Unlisted), ("dates", dates, DateOrder)):
         if value is not None and value not in get_args(kind):
             raise unknown_name(f"{name} option", value, get_args(kind))
-    if isinstance(source, pd.DataFrame):
-        label = "the observations"
-        table = frame_table(source, label)
-    else:
-        table, label = read_table(source)
-    table = table[(table != "").any(axis=1)]
-    for _, cells in table[table["node"] == ""].items():
-        refuse(cells, cells != "", label, "stands in a row that names no node")
-    graph, nodes = _place(table["node"], graph, label)
-    table = table.assign(number=nodes, time=_given_times(table))
-    table = table.assign(code=_row_states(table, graph, label))
-    states = _node_states(table, graph.n_nodes, unlisted, label)
-    heard = table[table["code"] == HEARD]
-    timed = heard["time"] != ""
-    clock = np.full(len(heard), np.nan)
-    cells, end = heard["time"][timed], None
-    if now is not None:
-        if cells.empty:
-            raise GinsdError(f"--now needs times to compare with, and {label} has none")
-        cells = pd.concat([cells, pd.Series([str(now)], ["now"], cells.dtype)])
-    values, timeline = parse_times(cells, label, dates)
-    if now is not None:
-        values, end = values[:-1], float(values[-1])
-        refuse(cells[:-1], values > end, label, f"is later than --now, {now}")
-    clock[timed.to_numpy(bool)] = values
+    for name in columns.keys() - ROLES:
+        raise unknown_name("option", name, [*ROLES, "now", "unlisted", "dates", "trust_times"])
+    given = {role: column for role, column in columns.items() if column is not None}
+    sheet = Sheet(source, graph, given, now, dates)
+    return {
+        name: partial(_observation, sheet, name, unlisted, trust_times) for name in sheet.cascades
+    }
+
+
+def listed_names(path: str | Path) -> list[str]:
+    """A file's nodes: those under a heading such as `node`, or else one a line."""
+    content = read_content(path)
+    table, header = read_table(content, partial(header_score, given={}))
+    if header is not None:
+        table = table.below(header)
+    if not table.titles:
+        return [line.strip().strip('"') for line in content.text().split("\n") if line.strip()]
+    names = table.column(headed_roles(table.titles).get("node", [0])[0])
+    return names[names != ""].tolist()
+
+
+def _observation(
+    sheet: Sheet, cascade: Hashable, unlisted: Unlisted | None, trust_times: bool
+) -> Observation:
+    rows, label = sheet.cascades[cascade], sheet.label
+    if isinstance(rows, GinsdError):
+        raise rows
+    graph, rows = _with_strangers(sheet.graph, rows, label)
+    states = _states(rows, graph.n_nodes, unlisted, label)
+    timed = rows[rows["at"].notna()]
+    if not trust_times:
+        refuse_strays(timed["time"], timed["at"].to_numpy(), sheet.timeline, label)
     times = np.full(graph.n_nodes, np.nan)
-    np.fmin.at(times, heard["number"].to_numpy(), clock)
-    parents = None
-    if "parent" in table:
-        parents = _parents(heard.assign(clock=clock), graph, states, times, label)
-    recovered = np.zeros(graph.n_nodes, bool)
-    if "state" in table:
-        recovered[table["number"][table["state"].str.lower().isin(_RECOVERED)]] = True
-    stopped = recovered if recovered.any() else None
-    return Observation(graph, states, times, parents, end=end, recovered=stopped, timeline=timeline)
+    np.fmin.at(times, timed["number"].to_numpy(), timed["at"].to_numpy())
+    parents = _parents(rows, states, times, label) if "parent" in rows else None
+    with_end, timeline = from_earliest(np.append(times, sheet.end), sheet.timeline)
+    recovered = np.isin(np.arange(graph.n_nodes), rows["number"][rows["recovered"]])
+    return Observation(
+        graph,
+        states,
+        with_end[:-1],
+        parents,
+        end=None if sheet.now is None else float(with_end[-1]),
+        recovered=recovered if recovered.any() else None,
+        timeline=timeline,
+    )
 
 
-def _place(names: pd.Series, graph: Graph, label: str) -> tuple[Graph, np.ndarray]:
-    nodes = find_nodes(graph, names, label)
-    strangers = nodes == MISSING
+def _with_strangers(graph: Graph, rows: pd.DataFrame, label: str) -> tuple[Graph, pd.DataFrame]:
+    """Listed nodes that the graph lacks are added to it, without edges."""
+    strangers = rows["number"].to_numpy() == MISSING
     if not strangers.any():
-        return graph, nodes
+        return graph, rows
     if strangers.all():
         raise GinsdError(
-            f"no node of {label} is in the graph. The observations name {examples(names)}; "
-            f"the graph has {examples(all_names(graph))}."
+            f"no node of {label} is in the graph. The observations name "
+            f"{examples(rows['node'])}; the graph has {examples(all_names(graph))}."
         )
-    last = names[-1:].map(str)
-    summary = strangers[-1:] & last.str.fullmatch(r"(?i)(grand )?totals?|sum|average")
-    refuse(last, summary, label, "is not in the graph. If this row sums up the others, remove it.")
-    codes, lone = pd.factorize(names[strangers].to_numpy(object))
-    nodes[strangers] = graph.n_nodes + codes
-    noun = (
+    lone = as_index(rows["node"][strangers]).unique()
+    have = (
         "node has no edge in the graph, and is" if len(lone) == 1 else "nodes have no edge, and are"
     )
-    log.warning(f"{label}: {len(lone):,} {noun} kept: {examples(lone)}.")
-    return with_lone_nodes(graph, lone), nodes
+    log.warning(f"{label}: {len(lone):,} {have} kept: {examples(lone)}.")
+    for name, number in (("node", "number"), ("parent", "teller")):
+        if name in rows:
+            places = lone.get_indexer(as_index(rows[name]))
+            found = np.where(places < 0, rows[number], graph.n_nodes + places)
+            rows = rows.assign(**{number: found})
+    return with_lone_nodes(graph, lone.to_numpy()), rows
 
 
-def _given_times(table: pd.DataFrame) -> pd.Series:
-    cells = table.get("time", pd.Series("", table.index, "string[pyarrow]"))
-    return cells.mask(cells.str.lower().isin(_BLANK), "")
-
-
-def _row_states(table: pd.DataFrame, graph: Graph, label: str) -> np.ndarray:
-    timed = (table["time"] != "").to_numpy(bool)
-    if "state" not in table:
-        if timed.all() or not timed.any():
-            return np.full(len(table), HEARD)
+def _states(rows: pd.DataFrame, n: int, unlisted: Unlisted | None, label: str) -> np.ndarray:
+    numbers, codes, timed = rows["number"].to_numpy(), rows["code"], rows["at"].notna()
+    left_out = n - len(np.unique(numbers))
+    if "state" not in rows and timed.any() and not timed.all():
         # A roster of everyone says nothing by listing a node; a list of those who heard does.
-        roster = table["number"].nunique() == graph.n_nodes
-        meaning = "unknown, as every node is listed" if roster else "heard, at an unknown time"
-        log.warning(f"{label} has no state column. A row without a time is taken as {meaning}.")
-        return np.where(timed | (not roster), HEARD, UNKNOWN)
-    words = table["state"].str.lower().str.replace(r"[.,]0+$", "", regex=True)
-    problem = "is not a state. Use yes, no or a blank (or 1 and 0, or 1, -1 and 0)."
-    refuse(table["state"], ~words.isin([*_YES, *_RECOVERED, *_NO, *_BLANK, "0"]), label, problem)
-    no = _NO if words.isin(["-1", "−1"]).any() else [*_NO, "0"]
-    codes = np.select([words.isin(_YES + _RECOVERED), words.isin(no)], [HEARD, NOT_HEARD], UNKNOWN)
-    fillers = _NO_TIME
-    if (codes == NOT_HEARD).sum() > 1 and (table["time"][codes == NOT_HEARD] == "0").all():
-        fillers = [*fillers, "0"]
-    timed = timed & ~table["time"].str.lower().isin(fillers).to_numpy(bool)
-    problem = "is the time of a node that has not heard. Clear the time, or change the state."
-    refuse(table["time"], timed & (codes == NOT_HEARD), label, problem)
-    return np.where(timed, HEARD, codes)
-
-
-def _node_states(table: pd.DataFrame, n: int, unlisted: Unlisted | None, label: str) -> np.ndarray:
-    yes, no = (table[table["code"] == code] for code in (HEARD, NOT_HEARD))
-    if yes.empty:
-        raise GinsdError(f"nobody in {label} has heard the rumor, so there is nothing to trace")
-    torn = yes[yes["number"].isin(no["number"])]
-    if len(torn):
-        denial = no.index[no["number"] == torn["number"].iloc[0]][0]
+        meaning = "heard, at an unknown time" if left_out else "unknown, as every node is listed"
+        log.warning(f"{label} has no states. A row without a time is taken as {meaning}.")
+        codes = codes.where(timed | bool(left_out), UNKNOWN)
+    yes, no = numbers[codes == HEARD], numbers[codes == NOT_HEARD]
+    if not len(yes):
+        raise GinsdError(f"nobody in {label} has heard the rumor, so there is no source")
+    for number in np.intersect1d(yes, no)[:1]:
+        own = rows[numbers == number]
         raise GinsdError(
-            f"{label}: {torn['node'].iloc[0]!r} has heard in row {torn.index[0]}, "
-            f"but has not in row {denial}"
+            f"{label}: {own['node'].iloc[0]!r} has heard in row {own['code'].idxmax()}, "
+            f"but has not in row {own['code'].idxmin()}"
+        )
+    if again := len(yes) - len(np.unique(yes)):
+        log.warning(
+            f"{label}: {again:,} of the rows repeat a node, whose earliest counts. "
+            "If there are several cascades, name their column with --cascade."
         )
     rest = unlisted or ("unknown" if len(no) else "not-heard")
     states = np.full(n, UNKNOWN if rest == "unknown" else NOT_HEARD, np.int8)
-    states[table["number"]] = UNKNOWN
-    states[yes["number"]] = HEARD
-    states[no["number"]] = NOT_HEARD
-    if left_out := n - table["number"].nunique():
+    states[numbers], states[yes], states[no] = UNKNOWN, HEARD, NOT_HEARD
+    if left_out:
         meaning = "unknown" if rest == "unknown" else "not having heard"
         why = f"it lists {'some' if len(no) else 'none'} who have not heard; --unlisted overrides"
         log.warning(
@@ -158,21 +164,22 @@ def _node_states(table: pd.DataFrame, n: int, unlisted: Unlisted | None, label: 
 
 
 def _parents(
-    heard: pd.DataFrame, graph: Graph, states: np.ndarray, times: np.ndarray, label: str
+    rows: pd.DataFrame, states: np.ndarray, times: np.ndarray, label: str
 ) -> np.ndarray | None:
-    """Of a node's rows, the earliest says who told it. A teller that cannot be one is dropped."""
-    rows = heard[~(heard["clock"] > times[heard["number"]]) & (heard["parent"] != "")]
-    rows = rows.sort_values("clock", kind="stable").drop_duplicates("number").sort_index()
-    tellers = find_nodes(graph, rows["parent"], label)
-    nodes = rows["number"].to_numpy()
-    blank = rows["parent"].map(str).astype(str).str.lower().isin([*_BLANK, "-1"]).to_numpy(bool)
-    given = ~(blank & (tellers == MISSING)) & (tellers != nodes)
-    possible = given & (tellers != MISSING) & (states[tellers] != NOT_HEARD)
-    if (dropped := given & ~possible).any():
+    """Of a node's rows, the earliest says who told it. An unlisted teller has heard."""
+    denied = rows["number"][rows["code"] == NOT_HEARD]
+    gap = rows["parent"].astype(TEXT).str.lower().isin([*GAPS, "unknown", "-1"])
+    rows = rows[~(gap & (rows["teller"] == MISSING)) & (rows["teller"] != rows["number"])]
+    rows = rows[(rows["code"] != NOT_HEARD) & ~(rows["at"] > times[rows["number"]])]
+    rows = rows.sort_values("at", kind="stable").drop_duplicates("number").sort_index()
+    dropped = (rows["teller"] == MISSING) | rows["teller"].isin(denied)
+    if dropped.any():
         log.warning(
             f"{label}: parents are ignored that are not in the graph or have not heard: "
-            f"{dropped.sum():,}, from row {rows.index[dropped][0]} on."
+            f"{dropped.sum():,}, from row {dropped.idxmax()} on."
         )
-    parents = np.full(graph.n_nodes, NO_PARENT, np.int32)
-    parents[nodes[possible]] = tellers[possible]
-    return parents if possible.any() else None
+    nodes, tellers = rows["number"][~dropped].to_numpy(), rows["teller"][~dropped].to_numpy()
+    states[tellers[states[tellers] == NOT_HEARD]] = HEARD
+    parents = np.full(len(states), NO_PARENT, np.int32)
+    parents[nodes] = tellers
+    return parents if len(nodes) else None

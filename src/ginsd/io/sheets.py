@@ -1,192 +1,128 @@
-"""Rows of text cells, from delimited text or a workbook. No cell is interpreted here."""
+"""A table of observations, parsed once for all the cascades that it holds."""
 
-from __future__ import annotations
-
-import csv
-import re
-import warnings
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from io import BytesIO, StringIO
-from itertools import islice
-from typing import Any
+from collections.abc import Hashable
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from ginsd.errors import GinsdError
-from ginsd.io import limits
-from ginsd.io.files import Content
+from ginsd.graph import Graph
+from ginsd.io.cells import TEXT, BadRows, refuse, without_gaps
+from ginsd.io.columns import Table
+from ginsd.io.files import read_content
+from ginsd.io.names import MISSING, find_nodes
+from ginsd.io.observation_columns import Given, Places, find_roles, header_score
+from ginsd.io.states import RECOVERED, parse_states, state_words
+from ginsd.io.tables import frame_table, read_table
+from ginsd.io.times import NOW, DateOrder, Moment, parse_times
+from ginsd.observation import HEARD, NOT_HEARD
 
-DELIMITERS = ("\t", ";", ",", "|")  # the comma comes late, as it may be a decimal mark
-SPACES = " "
-HEADER_ROWS = 50  # how far down a header is looked for
-PIECE = 1 << 20  # characters that are split at once
-_BLANKS = " \t\n\xa0\u200b\u202f\ufeff"
-_TEXT = pa.large_string()
+_NO_TIME = ["-1", "-1.0", "inf", "never"]  # -1 is the paper's time for all who are not seen to hear
 
 
-@dataclass(frozen=True)
 class Sheet:
-    """Ragged rows. Their cells lie in one Arrow array, which keeps millions of them cheap."""
+    """`cascades` has each one's rows, or its fault. Without such a column, the one key is None."""
 
-    label: str
-    cells: pa.Array  # trimmed; the last one is blank, and stands in for missing cells
-    starts: np.ndarray
-    widths: np.ndarray
-    numbers: np.ndarray  # of the rows, as an editor or a spreadsheet shows them
-
-    @classmethod
-    def from_batches(cls, label: str, batches: Iterable[pa.Array], first: int = 1) -> Sheet:
-        """Each batch is a list array of rows. Blank rows are left out."""
-        cells, widths, filled = [], [np.empty(0, np.int32)], [np.empty(0, bool)]
-        for rows in batches:
-            cells.append(pc.utf8_trim(rows.flatten(), _BLANKS))
-            offsets = rows.offsets.to_numpy()
-            letters = np.append(0, np.cumsum(pc.binary_length(cells[-1]).to_numpy()))
-            widths.append(np.diff(offsets))
-            filled.append(np.diff(letters[offsets]) > 0)
-        width = np.concatenate(widths)
-        starts = np.cumsum(width, dtype=np.int32) - width
-        numbers = np.arange(len(width), dtype=np.int32) + first
-        joined = pa.concat_arrays([*cells, pa.array([""], _TEXT)])
-        return cls(label, joined, starts, width, numbers)[np.concatenate(filled)]
-
-    def __len__(self) -> int:
-        return len(self.starts)
-
-    def __getitem__(self, rows: slice | np.ndarray) -> Sheet:
-        return replace(
-            self, starts=self.starts[rows], widths=self.widths[rows], numbers=self.numbers[rows]
-        )
-
-    def row(self, index: int) -> list[str]:
-        return self.cells.slice(self.starts[index], self.widths[index]).to_pylist()
-
-    def column(self, position: int) -> pd.Series:
-        """A column's text, indexed by row number."""
-        return self._take(self._places(position), self.numbers)
-
-    def pairs(self, left: int, right: int) -> pd.Series:
-        """Two columns' text in reading order, indexed by row number."""
-        places = np.stack([self._places(left), self._places(right)], axis=1)
-        return self._take(places.ravel(), np.repeat(self.numbers, 2))
-
-    def error(self, index: int, problem: str) -> GinsdError:
-        return GinsdError(f"{self.label}, row {self.numbers[index]}: {problem}")
-
-    def _places(self, position: int) -> np.ndarray:
-        return np.where(position < self.widths, self.starts + position, len(self.cells) - 1)
-
-    def _take(self, places: np.ndarray, index: np.ndarray) -> pd.Series:
-        return pd.Series(pd.array(self.cells.take(places), "string[pyarrow]"), index, copy=False)
-
-
-def heading(cell: str) -> str:
-    """A header cell without its case, punctuation or remark: ` Time (UTC)` is `time`."""
-    return re.sub(r"[(\[].*|[\W_]", "", cell.casefold(), flags=re.DOTALL)
-
-
-def split_text(label: str, text: str, delimiter: str, first: int = 1) -> Sheet:
-    """Split at `delimiter`, or with SPACES at any run of blanks. Cells may be quoted as in CSV."""
-    limits.check_limit(text.count("\n"), limits.MAX_ROWS, "rows", label)
-    if len(text) > limits.MAX_CELLS:
-        gaps = sum(map(text.count, " \t" if delimiter == SPACES else delimiter))
-        limits.check_limit(gaps + text.count("\n"), limits.MAX_CELLS, "cells", label)
-    sheet = Sheet.from_batches(label, _text_batches(label, text, delimiter, first), first)
-    pa.default_memory_pool().release_unused()
-    return sheet
-
-
-def _text_batches(label: str, text: str, delimiter: str, number: int) -> Iterator[pa.Array]:
-    """A piece at a time, which bounds the memory, and spares pieces without quotes the slow way."""
-    start = 0
-    while start < len(text):
-        stop = text.find("\n", start + PIECE) + 1 or len(text)
-        if text.count('"', start, stop) % 2:  # the cut would fall inside a quoted cell
-            stop = len(text)
-        piece, start = text[start:stop], stop
-        if '"' in piece:
-            batches = _batches(_quoted_rows(label, piece, delimiter, number))
+    def __init__(
+        self,
+        source: str | Path | pd.DataFrame,
+        graph: Graph,
+        given: Given,
+        now: Moment | None,
+        dates: DateOrder | None,
+    ) -> None:
+        self.graph, self.now, self.dates = graph, now, dates
+        if isinstance(source, pd.DataFrame):
+            table, header = frame_table(source, "the observations"), None
         else:
-            batches = iter([_plain_rows(piece.removesuffix("\n"), delimiter)])
-        for rows in batches:
-            number += len(rows)
-            yield rows
+            table, header = read_table(read_content(source), partial(header_score, given=given))
+        self.label = table.label
+        if not len(table):
+            raise GinsdError(f"{self.label} is empty, so nobody in it has heard the rumor")
+        rows = _rows_by_role(*find_roles(table, header, given, graph))
+        self.cascades: dict[Hashable, pd.DataFrame | GinsdError] = {}
+        if "cascade" not in rows or rows.empty:
+            self.cascades[None] = self._parsed(rows)
+        else:
+            self._parse_cascades(rows)
+
+    def _parse_cascades(self, rows: pd.DataFrame) -> None:
+        """A bad row spoils its own cascade alone."""
+        refuse(rows["node"], rows["cascade"] == "", self.label, "stands in no cascade")
+        self.cascades = dict.fromkeys(rows["cascade"], rows[:0])
+        while len(rows):
+            try:
+                self.cascades |= dict(iter(self._parsed(rows).groupby("cascade", sort=False)))
+                return
+            except BadRows as error:
+                if NOW in error.rows or 2 * len(error.rows) > len(rows):
+                    raise  # the fault is the whole column's
+                bad = rows["cascade"][error.rows].drop_duplicates()
+                for row, name in bad.items():
+                    same = GinsdError(f"{self.label}, row {row}: the fault of row {error.rows[0]}")
+                    self.cascades[name] = error if row == error.rows[0] else same
+                rows = rows[~rows["cascade"].isin(bad)]
+
+    def _parsed(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """The rows, with what their cells mean: `number`, `code`, `recovered`, `at`, `teller`."""
+        label, names = self.label, rows["node"]
+        for _, cells in rows[names == ""].filter(["state", "time", "parent"]).items():
+            refuse(cells, cells != "", label, "stands in a row that names no node")
+        numbers = find_nodes(self.graph, names, label)
+        strangers = names[numbers == MISSING].astype(TEXT)
+        delimited = strangers.str.contains(r"[\t;,|]") & rows["alone"][strangers.index]
+        refuse(strangers, delimited, label, "is not delimited like the header")
+        summary = strangers.str.fullmatch(r"(?i)(?:(?:grand )?totals?|sum|average)")
+        problem = "is not in the graph. If this row sums up the others, remove it."
+        refuse(strangers, summary & (strangers.index == rows.index.max()), label, problem)
+
+        times = without_gaps(rows["time"])
+        rows = rows.assign(number=numbers, code=HEARD, recovered=False, at=np.nan, teller=MISSING)
+        if "state" in rows:
+            rows["code"] = parse_states(rows["state"], label)
+            rows["recovered"] = state_words(rows["state"]).isin(RECOVERED)
+            codes, denied = rows["code"][times.index], rows["time"][rows["code"] == NOT_HEARD]
+            fillers = [*_NO_TIME, "0"] if len(denied) > 1 and (denied == "0").all() else _NO_TIME
+            times = times[(codes == HEARD) | ~times.str.lower().isin(fillers)]
+            problem = "is the time of a node that has not heard. Clear it, or change the state."
+            refuse(times, codes[times.index] == NOT_HEARD, label, problem)
+            rows.loc[times.index, "code"] = HEARD
+        rows.loc[times.index, "at"] = self._times(times)
+        if "parent" in rows:
+            named = rows["parent"] != ""
+            rows.loc[named, "teller"] = find_nodes(self.graph, rows["parent"][named], label)
+        return rows
+
+    def _times(self, cells: pd.Series) -> np.ndarray:
+        """Also sets the timeline, and `now` on it."""
+        if self.now is None:
+            times, self.timeline = parse_times(cells, self.label, self.dates)
+            self.end = np.nan
+            return times
+        if cells.empty:
+            raise GinsdError(f"--now needs times to compare with, and {self.label} has none")
+        with_now = pd.concat([cells, pd.Series([str(self.now).strip()], [NOW], TEXT)])
+        times, self.timeline = parse_times(with_now, self.label, self.dates)
+        self.end = times[-1]
+        refuse(cells, times[:-1] > self.end, self.label, f"is later than --now, {self.now}")
+        return times[:-1]
 
 
-def _batches(rows: Iterator[list[str]]) -> Iterator[pa.Array]:
-    while batch := list(islice(rows, 2000)):
-        yield pa.array(batch, pa.list_(_TEXT))
-
-
-def _plain_rows(text: str, delimiter: str) -> pa.Array:
-    lines = pc.split_pattern(pa.array([text], _TEXT), "\n").flatten()
-    if delimiter == SPACES:
-        return pc.ascii_split_whitespace(pc.ascii_trim_whitespace(lines))
-    return pc.split_pattern(lines, delimiter)
-
-
-def _quoted_rows(label: str, text: str, delimiter: str, first: int) -> Iterator[list[str]]:
-    lines: Iterable[str] = (line.decode() for line in BytesIO(text.encode()))
-    if delimiter == SPACES:
-        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
-    number = first
-    try:
-        for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True):
-            yield row
-            number += 1
-    except csv.Error as error:
-        raise GinsdError(
-            f'{label}, row {number}: a quotation mark (") is unclosed or out of place ({error})'
-        ) from error
-
-
-def first_rows(text: str, delimiter: str) -> list[list[str]]:
-    """A forgiving look at the top of a file, to settle its delimiter."""
-    lines = islice(filter(str.strip, StringIO(text[:100_000])), 4 * HEADER_ROWS)
-    return [next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in lines]
-
-
-def workbook_sheets(content: Content) -> Iterator[Sheet]:
-    """The visible sheets that hold anything."""
-    from openpyxl import load_workbook
-
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
-            book = load_workbook(BytesIO(content.data), read_only=True, data_only=True)
-            sheets = [
-                Sheet.from_batches(
-                    f"{content.label}, sheet {page.title!r}", _batches(_page_rows(page, content))
-                )
-                for page in book.worksheets
-                if page.sheet_state == "visible"
-            ]
-    except GinsdError:
-        raise
-    except Exception as error:  # openpyxl has no one error for a damaged file
-        raise GinsdError(f"{content.label} is not a readable xlsx workbook: {error}") from error
-    return filter(len, sheets)
-
-
-def _page_rows(page: Any, content: Content) -> Iterator[list[str]]:
-    page.reset_dimensions()  # some programs state them wrongly, which would cut rows off
-    count = 0
-    for row in page.iter_rows():
-        count += len(row) + 1
-        limits.check_limit(count, limits.MAX_WORKBOOK_CELLS, "cells or more", content.label)
-        yield [_cell_text(cell) for cell in row]
-
-
-def _cell_text(cell: Any) -> str:
-    value = cell.value
-    if value is None:
-        return ""
-    if isinstance(value, int | float) and not isinstance(value, bool) and value == int(value):
-        if abs(value) >= 1e15:  # spreadsheets keep 15 digits, so show this as the rounding it is
-            return f"{value:.14E}"
-        digits = len(cell.number_format) if set(cell.number_format) == {"0"} else 0
-        return str(int(value)).zfill(digits)
-    return str(value)
+def _rows_by_role(table: Table, places: Places) -> pd.DataFrame:
+    """Names stay the user's own objects. `alone` marks the rows that fill one cell of several."""
+    rows = pd.DataFrame({role: table.column(found[0]) for role, found in places.items()})
+    day, *clock = map(table.column, places.get("time", [table.width]))
+    rows["time"] = (
+        (day.str.removesuffix(" 00:00:00") + " " + clock[0]).str.strip() if clock else day
+    )
+    alone = ((table.cells != "").sum(axis=1) == 1) & (table.width > 1)
+    wanted = (rows.drop(columns="cascade", errors="ignore") != "").any(axis=1) & ~table.column(
+        0
+    ).str.startswith("# ")
+    if table.objects is not None:
+        for role in {"node", "parent", "cascade"} & set(places):
+            values = table.objects[places[role][0]]
+            rows[role] = values.astype(object).where(values.notna(), "")
+    return rows.assign(alone=alone)[wanted]

@@ -1,15 +1,16 @@
-"""A column of times, as steps, epoch seconds, dates or times of day."""
+"""A column of times: numbers in any unit, dates, or readings of a clock."""
 
 import logging
 import re
 import warnings
-from datetime import date, time, timedelta
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from ginsd.io.cells import NUMBER, refuse, to_floats
+from ginsd.io.cells import CLOCK, DATE, NUMBER, all_match, refuse, to_floats
 from ginsd.timeline import DAY, Timeline
 
 log = logging.getLogger(__name__)
@@ -17,11 +18,13 @@ log = logging.getLogger(__name__)
 DateOrder = Literal["day-first", "month-first"]
 Moment = str | float | date | time | timedelta
 
+NOW = "--now"  # the index of the cell that holds it, where other cells have their row
 _GAPS = "[ \xa0\u202f'’_]"
 _LOCAL_DATE = r"^(\d{1,2})[/.-] ?(\d{1,2})[/.-] ?(\d{4}|\d\d)\b,?"
 _YEAR_FIRST = r"^(\d{4})[/.](\d{1,2})[/.](\d{1,2})"
 _COMPACT_DATE = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"
-_TIME_OF_DAY = r"(?i)\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?"
+_SERIAL = r"[2-7]\d{4}(?:[.,]\d+)?"  # a spreadsheet's count of days, from 1954 to 2119
+_YEAR = 365.2425 * DAY
 _ZONE = r"\d:\d\d.*(?:Z|UTC|GMT|[+-]\d\d?(?::?\d\d)?)(?: \d{4})?$"
 _NOT_A_TIME = "is not a time. Use numbers throughout, or dates such as 2026-03-04 14:05."
 
@@ -29,28 +32,67 @@ _NOT_A_TIME = "is not a time. Use numbers throughout, or dates such as 2026-03-0
 def parse_times(
     cells: pd.Series, label: str, dates: DateOrder | None = None
 ) -> tuple[np.ndarray, Timeline]:
-    """Time since the earliest cell: in the column's own unit, or in seconds for dates."""
+    """Numbers as they are. Dates and clock readings become seconds."""
     if cells.empty:
         return np.empty(0), Timeline()
     cells = cells.str.replace("−", "-").str.replace("[\xa0\u202f]", " ", regex=True)
-    numeric = cells.str.fullmatch(
-        rf"{NUMBER}|-?\d{{1,3}}(?:(?:{_GAPS}|[.,])\d{{2,3}})+(?:[.,]\d+)?"
-    )
+    if all_match(cells, CLOCK):
+        return _clock_seconds(cells), Timeline(timedelta(0))
+    grouped = rf"-?\d{{1,3}}(?:(?:{_GAPS}|[.,])\d{{2,3}})+(?:[.,]\d+)?"
+    numeric = cells.str.fullmatch(f"(?:{NUMBER}|{grouped})")
     numeric &= ~cells.str.fullmatch(r"\d\d?\.\d\d?\.(?:\d\d|\d{4})")
-    if 2 * numeric.sum() >= len(cells) and not cells.str.fullmatch(_COMPACT_DATE).all():
+    serials = all_match(cells[numeric], _SERIAL) and all_match(cells[~numeric], DATE)
+    if 2 * numeric.sum() >= len(cells) and not (serials or all_match(cells, _COMPACT_DATE)):
         refuse(cells, ~numeric, label, _NOT_A_TIME)
-        return _numbers(cells, label)
-    moments = _moments(cells, label, dates)
-    origin = moments.min() if cells.str.contains(_ZONE).any() else moments.min().tz_localize(None)
-    days = ~cells.str.contains(":") | (moments == moments.dt.normalize())
-    timeline = Timeline(origin, whole_days=bool(days[cells.index != "now"].all()))
-    times = (moments - moments.min()).dt.total_seconds().to_numpy(np.float64)
-    return times + (DAY - 1) * (
-        (cells.index == "now") & ~cells.str.contains(":").to_numpy(bool)
-    ), timeline
+        return _numbers(cells, label), Timeline()
+    if serials:  # a spreadsheet has shown some of the dates as it stores them
+        days = pd.to_datetime(to_floats(cells), unit="D", origin="1899-12-30").round("s")
+        cells = cells.mask(numeric, days.astype(str).to_numpy())
+    return _dates(cells, label, dates)
 
 
-def _numbers(cells: pd.Series, label: str) -> tuple[np.ndarray, Timeline]:
+def from_earliest(times: np.ndarray, timeline: Timeline) -> tuple[np.ndarray, Timeline]:
+    """The same times, counted from the earliest. NaN stays."""
+    if np.isnan(times).all():
+        return times, Timeline()
+    first = float(np.nanmin(times))
+    # Taking 1000.1 from 1000.3 leaves noise in the last digits, which must not split ties.
+    decimals = max(14 - int(np.log10(max(np.nanmax(np.abs(times)), 1))), 0)
+    origin = timeline.origin
+    origin = origin + first if isinstance(origin, float) else origin + timedelta(seconds=first)
+    return np.round(times - first, decimals), replace(timeline, origin=origin)
+
+
+def refuse_strays(cells: pd.Series, times: np.ndarray, timeline: Timeline, label: str) -> None:
+    """Stop where one gap parts the times, and a slip explains it better than a long wait."""
+    if not timeline.in_seconds or len(times) < 2:
+        return
+    ordered = np.sort(times)
+    gaps = np.diff(ordered)
+    late = times > ordered[gaps.argmax()]
+    if not isinstance(timeline.origin, datetime):
+        if gaps.max() > DAY / 2 and ordered[0] > 0 and ordered[-1] < DAY:
+            problem = "could be of the day after the others. Give the dates. If all are of one day,"
+            refuse(cells, ~late, label, f"{problem} add --trust-times")
+        return
+    stray = late if 2 * late.sum() < len(times) else ~late
+    others = times[~stray]
+    span = np.ptp(others)
+    if len(others) < 4 * stray.sum() or gaps.max() < 4 * span:
+        return
+    offsets = times[stray] - (others.min() + span / 2)
+    years = np.round(offsets / _YEAR)
+    # The true date may be the first or the last, a little outside the others.
+    if (years != 0).all() and (np.abs(offsets - years * _YEAR) <= 0.75 * span + 3 * DAY).all():
+        first, last = timeline.moment(others.min()), timeline.moment(others.max())
+        problem = (
+            f"is far from the other dates, {first} to {last}, and with another year would be "
+            "among them. Mend the year. If the date is right, add --trust-times"
+        )
+        refuse(cells, stray, label, problem)
+
+
+def _numbers(cells: pd.Series, label: str) -> np.ndarray:
     rounded = cells.str.fullmatch(r"\d(?:[.,]\d{1,5})?E\+(?:09|[1-9]\d)")
     refuse(cells, rounded, label, "has been rounded by a spreadsheet. Save it with all its digits.")
     digits = cells.str.replace(_GAPS, "", regex=True)
@@ -63,9 +105,7 @@ def _numbers(cells: pd.Series, label: str) -> tuple[np.ndarray, Timeline]:
     refuse(cells, ~digits.str.fullmatch(NUMBER), label, _NOT_A_TIME)
     values = to_floats(digits)
     refuse(cells, ~(np.abs(values) < 1e30), label, "is too large for a time")
-    # Taking 1000.1 from 1000.3 leaves noise in the last digits, which must not split ties.
-    kept_decimals = 14 - int(np.log10(max(np.abs(values).max(), 1)))
-    return np.round(values - values.min(), max(kept_decimals, 0)), Timeline(float(values.min()))
+    return values
 
 
 def _refuse_unclear_marks(digits: pd.Series, label: str) -> None:
@@ -79,12 +119,17 @@ def _refuse_unclear_marks(digits: pd.Series, label: str) -> None:
         refuse(digits, unclear, label, problem)
 
 
-def _moments(cells: pd.Series, label: str, dates: DateOrder | None) -> pd.Series:
-    if cells.str.fullmatch(_TIME_OF_DAY).all():
-        log.warning(f"{label}: times have no dates, so all are taken to be of one day.")
-        text = "2000-01-01 " + cells
-    else:
-        text = _iso_dates(cells, label, dates)
+def _clock_seconds(cells: pd.Series) -> np.ndarray:
+    """Times of day, or time elapsed."""
+    parts = cells.str.extract(CLOCK).fillna("")
+    days, hours, minutes, seconds = (np.nan_to_num(to_floats(parts[i])) for i in range(4))
+    half = parts[4].str.lower().to_numpy(str)
+    hours = np.where(half == "", hours, hours % 12 + 12 * (half == "pm"))
+    return days * DAY + hours * 3600 + minutes * 60 + seconds
+
+
+def _dates(cells: pd.Series, label: str, dates: DateOrder | None) -> tuple[np.ndarray, Timeline]:
+    text = _iso_dates(cells, label, dates)
     # The parser would complete `May` or `14:05` with today's date.
     dated = text.str.contains(r"\d{4}.*\d|\d.*\d{4}|^\d\d?[ -][A-Za-z]{3}[ -]\d\d\b")
     refuse(cells, ~dated, label, _NOT_A_TIME)
@@ -100,7 +145,14 @@ def _moments(cells: pd.Series, label: str, dates: DateOrder | None) -> pd.Series
         except Warning:
             moments = pd.to_datetime(text, format="ISO8601", utc=True, errors="coerce")
     refuse(cells, moments.isna(), label, _NOT_A_TIME)
-    return moments
+    origin = pd.Timestamp(text.iloc[0] if zoned.any() else moments.iloc[0].tz_localize(None))
+    seconds = (moments - moments.iloc[0]).dt.total_seconds().to_numpy(np.float64)
+    clocks, now = text.str.contains(r":|\d ?[AaPp][Mm]|T\d").to_numpy(bool), cells.index == NOW
+    midnights = ~clocks | text.str.contains(r"[ T]00:00(?::00(?:\.0+)?)?(?:$|[ Z+-])").to_numpy(
+        bool
+    )
+    timeline = Timeline(origin, whole_days=bool(midnights[~now].all()))
+    return seconds + (DAY - 1) * (now & ~clocks), timeline  # a day given as now is over
 
 
 def _iso_dates(cells: pd.Series, label: str, dates: DateOrder | None) -> pd.Series:

@@ -12,6 +12,7 @@ from ginsd.experiment.downloads import PublishedFile, fetch
 from ginsd.experiment.storage import write_graph
 from ginsd.experiment.synthetic import coauthor_graph
 from ginsd.graph import Graph
+from ginsd.io.edge_columns import Ends
 from ginsd.io.graphs import read_graph
 from ginsd.seeds import named_rng
 
@@ -45,9 +46,17 @@ def store_built_in(
 
 
 def store_own(
-    graph: str, name: str, path: str, directed: bool | None, probability: str | None, sha256: str
+    graph: str,
+    name: str,
+    path: str,
+    directed: bool | None,
+    probability: str | None,
+    ends: Ends | None,
+    sha256: str,
 ) -> None:
-    found = read_graph(Path(path).expanduser(), directed=directed, probability=probability)
+    found = read_graph(
+        Path(path).expanduser(), directed=directed, probability=probability, ends=ends
+    )
     _store(graph, found, name=name, credit=Path(path).name, sha256=sha256)
 
 
