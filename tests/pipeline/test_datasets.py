@@ -8,11 +8,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from ginsd.artifacts import read_artifact
 from ginsd.errors import GinsdError
 from ginsd.experiment import downloads
 from ginsd.experiment.datasets import DATASETS, Dataset
 from ginsd.experiment.downloads import PublishedFile, fetch
-from ginsd.experiment.stages.graphs import store_built_in
+from ginsd.experiment.settings import GraphEntry
+from ginsd.experiment.stages.graphs import store_built_in, store_own
 from ginsd.experiment.storage import load_graph
 
 EDGES = b"a b\nb c\n"
@@ -103,3 +105,12 @@ def test_the_real_graphs_pass_their_checks(real_data, tmp_path, name):
     store_built_in(tmp_path / "graph", name, **asdict(dataset), data_dir=folder)
     graph = load_graph(tmp_path / "graph")
     assert (len(set(graph.names)), graph.n_edges) == (dataset.nodes, dataset.edges)
+
+
+def test_a_graph_in_the_config_may_name_its_ends(tmp_path):
+    (tmp_path / "calls.csv").write_text("day,caller,callee\n1,a,b\n2,b,c\n")
+    entry = GraphEntry(path=str(tmp_path / "calls.csv"), ends=["caller", 3])
+    store_own(
+        str(tmp_path / "graph"), "calls", sha256="", **entry.model_dump(exclude={"snapshots"})
+    )
+    assert read_artifact(tmp_path / "graph", "graph").details["nodes"] == 3

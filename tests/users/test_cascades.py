@@ -60,6 +60,13 @@ def test_bad_cascades_do_not_lose_the_others(save, capsys):
     assert "lacks 3 of the cascades: '2', '3', '5'" in err
 
 
+def test_cascades_with_and_without_dates_are_written_together(save, tmp_path):
+    heard = save("rumor,node,time\nx,a,2026-03-04\nx,b,2026-03-05\ny,b,\n", "heard.csv")
+    words = ["locate", save("a b\nb c\n"), heard, "--cascade", "1", "-o", tmp_path / "out.json"]
+    assert main(list(map(str, words))) == 0
+    assert list(pd.read_json(tmp_path / "out.json")["cascade"]) == ["x", "x", "y"]
+
+
 def test_one_order_of_day_and_month_holds_for_all_cascades(save):
     heard = save("rumor,node,time\nx,0,02/03/2026\nx,1,01/04/2026\ny,5,13/04/2026\n")
     table = ginsd.locate(CLUB, heard, cascade="rumor", method="earliest")

@@ -124,6 +124,19 @@ def test_graphml_may_mix_arcs_and_edges(locate):
     assert {"ana-bo", "fay-hal", "hal-fay"} <= found
 
 
+def test_gexf_may_mix_arcs_and_edges(save):
+    nodes = "".join(f'<node id="{i}" label="{name}"/>' for i, name in enumerate("abc"))
+    links = (
+        '<edge id="0" source="0" target="1" type="directed"/><edge id="1" source="1" target="2"/>'
+    )
+    text = f"<graph><nodes>{nodes}</nodes><edges>{links}</edges></graph></gexf>"
+    assert edges(read_graph(save('<gexf xmlns="http://www.gexf.net/1.3">' + text))) == {
+        "a-b",
+        "b-c",
+        "c-b",
+    }
+
+
 def test_a_probability_for_each_way_needs_a_direction():
     path = EXPORTS / "two-way-probabilities/edges.csv"
     with pytest.raises(GinsdError, match="add --directed"):

@@ -110,6 +110,7 @@ def test_parents(read):
         ("node,time\na,1\nb,2\nTotal,3\n", "row 4.*sums up"),
         ("node,tiem\na,1\nb,2\n", "add --time tiem"),
         ("node,knows\na,yes\nb,no\n", "add --state knows"),
+        ("node,onset\na,March 3\nb,March 4\n", "'onset' could hold the times"),
         ("node,time,time\na,1,2\n", "two columns"),
         (times_file("03/04/2026", "05/04/2026"), "row 2: '03/04/2026' is ambiguous.*day.*month"),
         (times_file("13/04/2026", "04/13/2026"), "row 3.*not a date"),
@@ -193,6 +194,7 @@ def test_a_dataframe_keeps_its_own_kinds_of_name():
     ("text", "options"),
     [
         ("node,day\na,1\nb,2\nc,3\n", "--time day"),
+        ("node,round\na,0\nb,1\n", "--time round"),
         ("node,state,t\na,yes,0\nb,yes,1\nc,yes,2\n", "--time t"),
         ("node,time,onset\na,,2026-03-04\nb,,2026-03-05\n", "--time onset"),
         ("node,date,onset\na,2026-03-09,2026-03-04\nb,2026-03-08,2026-03-05\n", "--time date"),

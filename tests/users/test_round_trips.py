@@ -125,7 +125,7 @@ def test_networkx_formats(path, network, write, directed):
     st.sampled_from([nx.write_adjlist, nx.write_multiline_adjlist]),
 )
 def test_adjacency_lists_never_lose_an_edge(path, network, delimiter, write):
-    assume(not any(delimiter in name for name in network))
+    assume(not any("," in name for name in network))
     write(network, path, delimiter=delimiter)
     try:
         assert pairs(read_graph(path)) == pairs(Graph.from_networkx(network))

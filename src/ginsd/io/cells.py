@@ -9,7 +9,7 @@ from ginsd.errors import GinsdError
 
 TEXT = pd.StringDtype("pyarrow")
 NUMBER = r"(?:[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[Ee][-+]?[0-9]+)?)"
-CLOCK = r"(?:(\d+) days?,? )?(\d+):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([AaPp][Mm])?"
+CLOCK = r"(?:(\d+) days?,? )?(\d+):([0-5]\d)(?::(\d\d(?:[.,]\d+)?))? ?([AaPp][Mm])?"
 DATE = (  # loosely: what looks like one
     r"(?:[A-Za-z]{3,9},? )?(?:\d{1,4}[-/.] ?\d\d?[-/.] ?\d{1,4}|\d{4}-W?\d\d|\d{4}年\d"
     r"|\d\d?\w{0,2}\.?[- ][^\d\s]{3,10}[- ]\d\d|[A-Za-z]{3,9}\.? \d\d?\w{0,2},? \d\d).*"

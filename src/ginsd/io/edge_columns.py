@@ -67,6 +67,7 @@ def find_ends(table: Table, header: int | None, ends: list[str]) -> tuple[Table,
         table = _with_comment_header(_without_counts(table))
     if ends:
         return table, table.find(ends[0]), table.find(ends[1])
+    _refuse_adjacency_list(table)
     headed = _headed_ends(table.titles)
     if len(headed) > 1:
         doubt = "several pairs of columns could be the ends of an edge. One is named below."
@@ -176,22 +177,26 @@ def _refuse_other_tables(table: Table) -> None:
     if "node" in words and {"state", "time", "parent"} & words:
         raise GinsdError(f"{table.label} holds observations, not edges. The graph comes first.")
     square = table.width > 2 and abs(len(table) - table.width) <= 1
-    if square and all(
-        all_match(cells[1:], r"[01](?:\.0)?|0[.,]\d+") for cells in table.samples[1:]
+    entry = r"[01](?:\.0)?|0[.,]\d+"
+    if square and (
+        table.titles[1:] == table.column(0).tolist()
+        or all(all_match(cells.iloc[1:], entry) for cells in table.samples[1:])
     ):
         raise GinsdError(f"{table.label} looks like an adjacency matrix. Give one edge a row.")
-    heads, neighbours = table.column(0), table.column(1)
+
+
+def _refuse_adjacency_list(table: Table) -> None:
+    """A node heads one row. Its neighbours fill further cells, or share the second."""
+    second = table.column(1).iloc[:1000]
     if table.width > 2:
-        ragged = not table.titles and (table.column(table.width - 1) == "")[neighbours != ""].any()
-        listed = ragged and 2 in _name_columns(table) and table.is_keyed
-    else:  # the neighbours may share one cell
-        several = neighbours.iloc[:1000].str.extract(r"^\W*(\w[^,;|'\" ]*)['\"]?[,;| ]")[0].dropna()
-        listed = (
-            len(several) > 0
-            and 2 * heads.isin(several).sum() > several.nunique()
-            and table.is_keyed
+        ragged = (
+            not table.titles and (table.column(table.width - 1) == "")[table.column(1) != ""].any()
         )
-    if listed or neighbours.iloc[:1000].str.match(r"\{[}']").any():  # NetworkX's, a line each
+        listed = ragged and table.is_keyed and 2 in _name_columns(table)
+    else:
+        firsts = second.str.extract(r"^\W*(\w[^,;|'\" ]*)['\"]?[,;| ]")[0].dropna().unique()
+        listed = table.is_keyed and 2 * table.column(0).isin(firsts).sum() > len(firsts)
+    if listed or second.str.match(r"\{[}']").any():  # NetworkX can give each neighbour a row
         raise GinsdError(
             f"{table.label} looks like an adjacency list, which is not read. Give one edge a row, "
             "under the header source,target."
@@ -224,5 +229,7 @@ def _likelier_ends(table: Table) -> tuple[int, int] | None:
     spaced = table.delimiter == SPACES and not table.titles
     if shared.get((0, 1), 0) > 2 * rival and not (rival and table.is_keyed):
         return (0, 1) if spaced and not all_match(table.samples[2], _VALUE) else None
+    # Row numbers share many ids by chance, so any other pair that shares some comes first.
     row_ids = table.is_keyed and all_match(table.samples[0], r"\d+")
-    return max(shared, key=lambda pair: (not (row_ids and 0 in pair), shared[pair]))
+    others = [pair for pair, share in shared.items() if 0 not in pair and share]
+    return max(others if row_ids and others else reversed(shared), key=shared.__getitem__)

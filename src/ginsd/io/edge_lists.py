@@ -2,6 +2,7 @@
 
 import logging
 import re
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -62,6 +63,7 @@ def read_edge_list(content: Content, ends: Ends | None, directed: bool | None) -
     }
     one_way = True if "asym" in konect else _pop_directions(values, table, directed)
     said_directed = bool(table.comments) and table.comments[0].startswith("# Directed")
+    # A file that lists each edge both ways has the same tails as heads, and loses nothing.
     if said_directed and directed is None and codes[0::2].sum() != codes[1::2].sum():
         log.warning(f"{table.label} calls itself directed, but is undirected without --directed.")
     return Edges(nodes.to_numpy(object), codes[0::2][whole], codes[1::2][whole], one_way, values)
@@ -79,7 +81,7 @@ def _with_attributes_apart(table: Table) -> Table:
     for place, key in enumerate(keys, 2):
         value = rf"^.*'{re.escape(key)}': ?(?:np\.\w+\()?([^,)}}]*).*$|^.*$"
         cells = cells.join(text.str.replace(value, r"\1", regex=True).rename(place))
-    return Table(table.label, cells, ["source", "target", *keys], table.comments)
+    return replace(table, cells=cells, titles=["source", "target", *keys])
 
 
 def _check_node_limit(names: pd.Series, label: str) -> None:
@@ -154,9 +156,7 @@ def _report_lone_names(lone: pd.Series, label: str) -> None:
 
 def _report_twins(names: pd.Series, label: str) -> None:
     keys = loose_names(names)
-    repeated = keys[keys.duplicated()]
-    if len(repeated):
-        repeated = keys[keys.duplicated() & ~names.duplicated()]
+    repeated = keys[keys.duplicated() & ~names.duplicated()]
     if len(repeated):
         twins = names[(keys == repeated.iloc[0]).to_numpy(bool)]
         log.warning(

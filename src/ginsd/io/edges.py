@@ -55,8 +55,8 @@ class Edges:
         if probability is None:
             usual = (t for word in _PROBABILITY_HEADINGS for t in titles if heading(t) == word)
             title = next(usual, None)
-        elif (place := find_title(titles, probability)) is None:
-            raise unknown_name("column", probability, titles)
+        elif (place := find_title(titles, str(probability))) is None:
+            raise unknown_name("column", str(probability), titles)
         else:
             title = titles[place]
         self._report_unread(label, title)

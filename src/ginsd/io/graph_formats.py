@@ -82,7 +82,15 @@ def read_gexf(content: Content) -> Edges:
 
     # Gephi and NetworkX spell the namespace differently.
     namespace = b'xmlns="http://www.gexf.net/1.2draft"'
-    network = nx.read_gexf(BytesIO(re.sub(rb'xmlns="[^"]*gexf[^"]*"', namespace, content.data)))
+    root = ElementTree.fromstring(re.sub(rb'xmlns="[^"]*gexf[^"]*"', namespace, content.data))
+    (graph,) = _one_network(root.findall("{*}graph"), content)
+    default = graph.get("defaultedgetype")
+    kinds = {edge: edge.get("type", default) for edge in graph.findall(".//{*}edge")}
+    if "directed" in kinds.values():  # NetworkX takes an edge among arcs only as a mutual arc
+        graph.set("defaultedgetype", "directed")
+        for edge, kind in kinds.items():
+            edge.set("type", "directed" if kind == "directed" else "mutual")
+    network = nx.read_gexf(BytesIO(ElementTree.tostring(root)))
     return network_edges(network, _labels(network))
 
 

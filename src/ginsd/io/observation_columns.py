@@ -5,6 +5,7 @@ reading, when a column that may matter would go unread.
 """
 
 import logging
+import re
 from collections.abc import Mapping
 
 import pandas as pd
@@ -28,6 +29,7 @@ _HEADINGS = {
 }
 ROLES = (*_HEADINGS, "cascade")
 _CASCADE_HEADINGS = ("cascade", "rumor", "rumour", "outbreak")
+_ABOUT_TIME = r"(?i)time|date|onset|day|week|hour|step|round|iter|tick|epoch|(?:\b|_)(?:at|ts?)\b"
 _IF_NOT = "(if not, the option takes `none`)"
 
 Given = Mapping[str, Column]  # by role
@@ -127,7 +129,8 @@ def _doubt_state(table: Table, places: Places, graph: Graph) -> Doubt:
     if headed and words[headed[0]].isin(STATES).any():
         return None
     for place in _unread(table, places):
-        steps = (words[place] == "2").any() and not _filled(table, places, "time")
+        counts = (words[place] == "2").any() or re.search(_ABOUT_TIME, table.title(place))
+        steps = counts and words[place].str.isdigit().all() and not _filled(table, places, "time")
         if words[place].isin(STATES).all() and not steps and not _says_nothing(table, place):
             return f"{_titles(table, [place])} could hold the states {_IF_NOT}.", [place]
     if not headed:
@@ -141,14 +144,17 @@ def _doubt_time(table: Table, places: Places, graph: Graph) -> Doubt:
     headed, unread = _filled(table, places, "time"), _unread(table, places)
     rivals = [i for kind in (DATE, CLOCK) for i in unread if _holds(table, i, kind)]
     if not headed:
-        rivals += [i for i in unread if _holds(table, i, NUMBER) and not _says_nothing(table, i)]
+        varied = [i for i in unread if not _says_nothing(table, i)]
+        named = [i for i in varied if re.search(_ABOUT_TIME, table.title(i))]
+        rivals += [i for i in named if _holds(table, i, r".*\d.*")]
+        rivals += [i for i in varied if _holds(table, i, NUMBER)]
     elif heading(table.title(headed[-1])) == "time":  # enough, unless it lacks the day
         whole = len(headed) > 1 or not _holds(table, headed[0], CLOCK)
         days = [i for i in unread if heading(table.title(i)) in ("date", "day")]
-        rivals = days if whole else list(dict.fromkeys(rivals + days))
+        rivals = days if whole else rivals + days
     if not rivals:
         return None
-    found = headed + rivals
+    found = list(dict.fromkeys(headed + rivals))
     dates, clocks = ([i for i in found if _holds(table, i, kind)] for kind in (DATE, CLOCK))
     proposed = [dates[0], clocks[0]] if dates and clocks else found[:1]
     return f"{_titles(table, found)} could hold the times {_IF_NOT}.", proposed

@@ -3,6 +3,7 @@
 import csv
 import json
 from collections.abc import Iterable
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import IO
 
@@ -48,23 +49,21 @@ def check_suffix(path: str | Path, suffixes: tuple[str, ...]) -> str:
 
 
 def _rows(table: pd.DataFrame) -> Iterable[tuple]:
-    """Plain values, None for a gap, and fractions to six digits."""
+    """Plain values, with None for a gap."""
     columns = []
     for _, values in table.items():
-        cells = values.astype(object).where(values.notna(), None).tolist()
-        if pd.api.types.is_float_dtype(values):
-            cells = [cell and _short(cell) for cell in cells]
-        elif pd.api.types.is_datetime64_any_dtype(values):
-            cells = values.astype(str).astype(object).where(values.notna(), None).tolist()
-        elif pd.api.types.is_timedelta64_dtype(values):
-            cells = [None if cell is None else clock_text(cell) for cell in cells]
-        columns.append(cells)
+        if pd.api.types.is_datetime64_any_dtype(values):  # dates alone, if all are at midnight
+            values = values.astype(str).where(values.notna())
+        columns.append(map(_plain, values.astype(object).where(values.notna(), None)))
     return zip(*columns, strict=True)
 
 
-def _short(number: float) -> float:
-    """Six digits, but never fewer than three decimals: a time may count from a distant epoch."""
-    return float(f"{number:.6g}") if abs(number) < 1000 else round(number, 3)
+def _plain(value: object) -> object:
+    if isinstance(value, float):  # a time may count from a distant epoch, and needs its decimals
+        return float(f"{value:.6g}") if abs(value) < 1000 else round(value, 3)
+    if isinstance(value, timedelta):
+        return clock_text(value)
+    return str(value) if isinstance(value, datetime) else value
 
 
 def _write_delimited(table: pd.DataFrame, path: Path, delimiter: str) -> None:

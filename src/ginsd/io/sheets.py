@@ -50,18 +50,18 @@ class Sheet:
 
     def _parse_cascades(self, rows: pd.DataFrame) -> None:
         """A bad row spoils its own cascade alone."""
-        refuse(rows["node"], rows["cascade"] == "", self.label, "stands in no cascade")
         self.cascades = dict.fromkeys(rows["cascade"], rows[:0])
         while len(rows):
             try:
+                refuse(rows["node"], rows["cascade"] == "", self.label, "stands in no cascade")
                 self.cascades |= dict(iter(self._parsed(rows).groupby("cascade", sort=False)))
                 return
             except BadRows as error:
-                if NOW in error.rows or 2 * len(error.rows) > len(rows):
-                    raise  # the fault is the whole column's
+                if NOW in error.rows:
+                    raise
                 bad = rows["cascade"][error.rows].drop_duplicates()
                 for row, name in bad.items():
-                    same = GinsdError(f"{self.label}, row {row}: the fault of row {error.rows[0]}")
+                    same = GinsdError(f"row {row} has the same fault as {error}")
                     self.cascades[name] = error if row == error.rows[0] else same
                 rows = rows[~rows["cascade"].isin(bad)]
 
@@ -114,13 +114,12 @@ def _rows_by_role(table: Table, places: Places) -> pd.DataFrame:
     """Names stay the user's own objects. `alone` marks the rows that fill one cell of several."""
     rows = pd.DataFrame({role: table.column(found[0]) for role, found in places.items()})
     day, *clock = map(table.column, places.get("time", [table.width]))
-    rows["time"] = (
-        (day.str.removesuffix(" 00:00:00") + " " + clock[0]).str.strip() if clock else day
-    )
+    rows["time"] = day
+    if clock:
+        rows["time"] = (day.str.removesuffix(" 00:00:00") + " " + clock[0]).str.strip()
     alone = ((table.cells != "").sum(axis=1) == 1) & (table.width > 1)
-    wanted = (rows.drop(columns="cascade", errors="ignore") != "").any(axis=1) & ~table.column(
-        0
-    ).str.startswith("# ")
+    comment = table.column(0).str.startswith("# ") & (alone | (places["node"] == [0]))
+    wanted = (rows.drop(columns="cascade", errors="ignore") != "").any(axis=1) & ~comment
     if table.objects is not None:
         for role in {"node", "parent", "cascade"} & set(places):
             values = table.objects[places[role][0]]

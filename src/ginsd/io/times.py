@@ -24,6 +24,7 @@ _LOCAL_DATE = r"^(\d{1,2})[/.-] ?(\d{1,2})[/.-] ?(\d{4}|\d\d)\b,?"
 _YEAR_FIRST = r"^(\d{4})[/.](\d{1,2})[/.](\d{1,2})"
 _COMPACT_DATE = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"
 _SERIAL = r"[2-7]\d{4}(?:[.,]\d+)?"  # a spreadsheet's count of days, from 1954 to 2119
+_RARE = 1 / 30
 _YEAR = 365.2425 * DAY
 _ZONE = r"\d:\d\d.*(?:Z|UTC|GMT|[+-]\d\d?(?::?\d\d)?)(?: \d{4})?$"
 _NOT_A_TIME = "is not a time. Use numbers throughout, or dates such as 2026-03-04 14:05."
@@ -78,12 +79,14 @@ def refuse_strays(cells: pd.Series, times: np.ndarray, timeline: Timeline, label
     stray = late if 2 * late.sum() < len(times) else ~late
     others = times[~stray]
     span = np.ptp(others)
-    if len(others) < 4 * stray.sum() or gaps.max() < 4 * span:
+    reach = 0.75 * span + 3 * DAY  # from their middle: the true date may be the first or the last
+    # Under a heavy tail, a true date is this far out, and in the others' season, about so often.
+    by_chance = span / max(gaps.max(), 1) * min(2 * reach / _YEAR, 1)
+    if len(others) < 4 * stray.sum() or by_chance > _RARE:
         return
     offsets = times[stray] - (others.min() + span / 2)
     years = np.round(offsets / _YEAR)
-    # The true date may be the first or the last, a little outside the others.
-    if (years != 0).all() and (np.abs(offsets - years * _YEAR) <= 0.75 * span + 3 * DAY).all():
+    if (years != 0).all() and (np.abs(offsets - years * _YEAR) <= reach).all():
         first, last = timeline.moment(others.min()), timeline.moment(others.max())
         problem = (
             f"is far from the other dates, {first} to {last}, and with another year would be "
