@@ -117,7 +117,7 @@ def _continuous(
     unit = length or DELAYS_IN_SPAN / (given.rate or 1.0)
     origin = marks.min() if length else last - unit
     if len(records) and not length:
-        resolution = unit / DELAYS_IN_SPAN  # one time alone does not show how it was rounded
+        origin, resolution = last, unit  # one time alone may stand for the whole rumor
     if len(records) and end is not None and end <= last:
         end = last + resolution  # the snapshot is rounded like the records
 

@@ -190,7 +190,11 @@ def _keep_draw(chain: Chain, tally: Tally, source_chances: np.ndarray) -> None:
                 tally.tellers[k] += link.other == node.parent
                 continue
             other = chain.nodes[link.other]
-            tally.tellers[k] += share * contact(law, link, other, node.time, NEVER, scalars.now)[1]
+            told = share * contact(law, link, other, node.time, NEVER, scalars.now)[1]
+            if link.inward > 0:
+                tally.tellers[k] += told
+            else:
+                draw.unexplained += told
         scalars.work += 20 + 6 * (node.end_link - node.first_link)
 
 

@@ -160,7 +160,7 @@ def _list_waits(chain: Chain) -> None:
             wait.waited, wait.strength = min(time - step, until) - node.time, link.outward
             wait.count, wait.teller = 1, i
             wait.head = np.int32(link.other) if time <= until else NO_HEAD
-            size += (time > node.time) & (link.outward > 0) & (not alike)
+            size += (time > node.time) & (link.outward != 0) & (not alike)
             refusals += alike
         wait = waits[size]
         wait.waited, wait.strength, wait.count = until - node.time, 1, refusals
@@ -182,10 +182,12 @@ def _log_survival(chain: Chain) -> float:
     law, total, product = telling_law(chain), 0.0, 1.0
     for wait in chain.waits[: scalars.n_waits]:
         survival, hazard = survival_and_hazard(law, wait.strength, wait.waited)
-        if wait.head == NO_HEAD:
+        if wait.count > 1:
             total += wait.count * math.log(survival)
+        else:
+            total, product = multiply(total, product, survival)
+        if wait.head == NO_HEAD:
             continue
-        total, product = multiply(total, product, survival)
         head = chain.nodes[wait.head]
         head.hazard += hazard
         if head.parent == wait.teller:

@@ -10,6 +10,7 @@ from ginsd.detection.posterior.clock import DELAYS_IN_SPAN
 from ginsd.detection.posterior.sampler.laws import NEVER, empty_table
 from ginsd.detection.posterior.sampler.problem import Problem
 from ginsd.detection.posterior.sampler.state import (
+    CLOSURE,
     LAG,
     MISSING,
     ODDS,
@@ -91,14 +92,19 @@ def _guess_rates(problem: Problem, lag: float, rng: np.random.Generator) -> np.n
     guesses = np.exp(rng.normal(rates["centre"], rates["deviation"] / 2))
     guesses[MISSING] = 0.1 / clock.span  # so that nobody quite lacks a teller
     records = clock.records[problem.members]
-    gaps = records[skeleton.indices] - records[skeleton.tails]
+    gaps = (records[skeleton.indices] - records[skeleton.tails]) * (problem.links["outward"] > 0)
     guesses[ODDS] = rng.uniform(1, 3)
     if (gaps > 0).any():
         guesses[SCALE] = np.median(gaps[gaps > 0]) * rng.uniform(0.8, 1.5)
         # The share of the arcs from an earlier node that reached a later one.
         untold = problem.nodes["refusals"][np.isfinite(records)].sum() + np.sum(gaps > 0)
+        refused = (problem.nodes["state"] == NOT_HEARD)[skeleton.indices] & (
+            problem.links["outward"] > 0
+        )
+        untold += np.sum(refused & np.isfinite(records)[skeleton.tails])
         told = np.count_nonzero(np.bincount(skeleton.indices[gaps > 0]))
         guesses[ODDS] *= told / (untold - told + 1)
+    guesses[CLOSURE] = lag  # likewise from next to none to a good deal
     guesses[LAG] = lag * guesses[SCALE]
     rates["value"] = np.where(rates["deviation"] > 0, guesses, rates["value"])
     return rates

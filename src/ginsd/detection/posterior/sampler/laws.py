@@ -34,9 +34,13 @@ KNOT = np.dtype(
 
 
 class Telling(NamedTuple):
-    """An arc fires with chance p × its strength, after a Weibull delay."""
+    """An arc fires with chance p × its strength, after a Weibull delay.
+
+    A negative strength is the closeness of a pair that has no edge in the graph.
+    """
 
     p: float
+    closure: float  # times that closeness, the chance that there is an edge all the same
     rate: float  # 1 / the delay's scale
     table: np.ndarray  # of CELL, for a scale of 1
     step: float
@@ -102,7 +106,7 @@ def _delay(law: Telling, delay: float) -> tuple[float, float]:
 @kernel
 def survival_and_hazard(law: Telling, strength: float, waited: float) -> tuple[float, float]:
     """That an arc has not fired after this long, and its hazard then: in steps, over the next."""
-    chance = law.p * strength
+    chance = law.p * (strength if strength >= 0 else min(-strength * law.closure, 1.0))
     if law.retries:
         hazard = -math.log1p(-chance)
         return max(math.exp(-hazard * waited), 1e-30), hazard

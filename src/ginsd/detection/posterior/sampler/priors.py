@@ -14,6 +14,7 @@ PRIORS = {
     "odds": (-1.0, 2.0),
     "scale": (-1.5, 1.2),
     "shape": (0.5, 0.6),
+    "closure": (-2.0, 2.0),
     "missing": (-4.0, 3.0),
     "sources": (-1.5, 2.0),
     "decay": (-1.7, 1.0),
@@ -22,16 +23,21 @@ PRIORS = {
 }
 HEAVY = ("sources", "decay")  # one source is usual, and yet hundreds may keep arriving
 _POWER_OF_TIME = {"scale": 1, "missing": -1, "decay": 1, "lag": 1, "recovery": -1}
+_SMALL_GRAPH = 100
 _SUREST = 1 - 1e-9  # no arc is certain, so no evidence is impossible
 _INSTANT = 0.01  # of a step
 
 
-def rate_priors(observation: Observation, given: Assumptions, clock: Clock) -> np.ndarray:
+def rate_priors(
+    observation: Observation, given: Assumptions, clock: Clock, close_pairs: bool
+) -> np.ndarray:
     priors = {
         name: (mean + _POWER_OF_TIME.get(name, 0) * math.log(clock.span), deviation)
         for name, (mean, deviation) in PRIORS.items()
     }
     n = observation.graph.n_nodes
+    if n < _SMALL_GRAPH:  # there, a handful of sources would be most of the nodes
+        priors["sources"] = (priors["sources"][0] + math.log(n / _SMALL_GRAPH), priors["sources"][1])
     expected = given.sources - 1.0 if given.sources else None  # besides the first
     if given.source_share is not None:
         expected = -n * math.log1p(-min(given.source_share, _SUREST))
@@ -43,6 +49,8 @@ def rate_priors(observation: Observation, given: Assumptions, clock: Clock) -> n
         priors["scale"] = (0.0, priors["scale"][1])
 
     values = _telling(observation, given, clock)
+    if not close_pairs:
+        values["closure"] = 0.0
     if given.complete:
         values["missing"] = 0.0
     if clock.stepwise and clock.start is not None:

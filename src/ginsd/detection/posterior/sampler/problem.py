@@ -8,6 +8,7 @@ import numpy as np
 from ginsd.detection.posterior.assumptions import Assumptions
 from ginsd.detection.posterior.clock import Clock
 from ginsd.detection.posterior.links import find_links
+from ginsd.detection.posterior.sampler.closure import around_the_rumor, close_pairs
 from ginsd.detection.posterior.sampler.curve import FINEST, contacts, record_curve
 from ginsd.detection.posterior.sampler.priors import rate_priors
 from ginsd.detection.posterior.sampler.state import (
@@ -40,11 +41,11 @@ def pose(
     observation: Observation, given: Assumptions, clock: Clock, before_now: np.ndarray | None
 ) -> Problem:
     """Nodes in the mask `before_now` heard before the last step."""
-    graph, candidates = observation.graph, observation.candidates
-    # Where all arcs are alike, those who have not heard need only be counted.
+    graph, candidates = _with_close_pairs(observation, given, clock), observation.candidates
+    # Where all of a node's arcs are alike, those to nodes that have not heard need only be counted.
     kept = candidates.copy()
     if graph.probabilities is not None:
-        kept[graph.indices[candidates[graph.tails]]] = True
+        kept[graph.indices[candidates[graph.tails] & (graph.probabilities != 1)]] = True
     members, inner = np.flatnonzero(kept), graph.subgraph(kept)
     never = np.where(candidates[kept], 0, 1).astype(np.int32)
     found = find_links(inner, never, np.ones(len(members), np.int32))
@@ -80,7 +81,7 @@ def pose(
         n_sources=given.sources or 0,
         log_hiding=math.log(given.hiding) if clock.stepwise and clock.start is not None else 0.0,
     )
-    rates = rate_priors(observation, given, clock)
+    rates = rate_priors(observation, given, clock, close_pairs=graph is not observation.graph)
     return Problem(
         members,
         inner.undirected,
@@ -91,6 +92,25 @@ def pose(
         curve,
         rates,
         _families(nodes),
+    )
+
+
+def _with_close_pairs(observation: Observation, given: Assumptions, clock: Clock) -> Graph:
+    """With arcs of negative strength where an edge may be missing, if times can show that."""
+    graph = observation.graph
+    if given.complete or clock.stepwise or not clock.dated:
+        return graph
+    tails, heads, closeness = close_pairs(graph, around_the_rumor(observation))
+    if not len(tails):
+        return graph
+    strengths = np.ones(graph.n_arcs) if graph.probabilities is None else graph.probabilities
+    usual = strengths.mean()
+    return Graph.from_edges(
+        np.append(graph.tails, tails),
+        np.append(graph.indices, heads),
+        graph.n_nodes,
+        directed=True,
+        probabilities=np.append(strengths, -closeness * usual),
     )
 
 

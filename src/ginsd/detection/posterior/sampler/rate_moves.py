@@ -53,6 +53,7 @@ def list_moves(rates: np.ndarray, setting: Setting) -> np.ndarray:
         # Early in a rumor, more arcs that are slower look much like fewer that are quicker.
         ({"scale": 1, "odds": 2}, RATES_ALONE, ARCS, True),
         ({"shape": 1}, RATES_ALONE, ARCS, True),
+        ({"closure": 1}, RATES_ALONE, ARCS, True),
         ({"missing": 1}, RATES_ALONE, BACKGROUND, True),
         ({"sources": 1}, RATES_ALONE, BACKGROUND, True),
         ({"decay": 1}, RATES_ALONE, BACKGROUND, True),

@@ -9,8 +9,8 @@ from ginsd.detection.posterior.sampler.laws import Background, Lag, Telling
 
 # Places in the vector of rates. Each is positive, with a prior on its logarithm: normal, or
 # if `heavy` Student's. A deviation of 0 means that the rate is given.
-RATES = ("odds", "scale", "shape", "missing", "sources", "decay", "lag", "recovery")
-ODDS, SCALE, SHAPE, MISSING, SOURCES, DECAY, LAG, RECOVERY = range(len(RATES))
+RATES = ("odds", "scale", "shape", "closure", "missing", "sources", "decay", "lag", "recovery")
+ODDS, SCALE, SHAPE, CLOSURE, MISSING, SOURCES, DECAY, LAG, RECOVERY = range(len(RATES))
 RATE = np.dtype(
     [("value", "f8"), ("centre", "f8"), ("deviation", "f8"), ("heavy", "i8"), ("before", "f8")]
 )
@@ -100,9 +100,9 @@ class Chain(NamedTuple):
 
 @kernel
 def telling_law(chain: Chain) -> Telling:
-    odds, setting = chain.rates[ODDS].value, chain.setting
-    rate = 1 / chain.rates[SCALE].value
-    return Telling(odds / (1 + odds), rate, chain.table, setting.step, setting.retries)
+    rates, setting = chain.rates, chain.setting
+    p, rate = rates[ODDS].value / (1 + rates[ODDS].value), 1 / rates[SCALE].value
+    return Telling(p, rates[CLOSURE].value, rate, chain.table, setting.step, setting.retries)
 
 
 @kernel
