@@ -1,6 +1,7 @@
 """The sampler in continuous time, against slow simulations that share no code with it."""
 
 from dataclasses import replace
+from itertools import permutations
 
 import networkx as nx
 import numpy as np
@@ -10,6 +11,7 @@ from scipy import stats
 from ginsd.detection.posterior.assumptions import assume
 from ginsd.detection.posterior.clock import Clock
 from ginsd.detection.posterior.detector import Posterior
+from ginsd.detection.posterior.sampler import problem as problem_module
 from ginsd.detection.posterior.sampler.curve import level_curve
 from ginsd.detection.posterior.sampler.priors import PRIORS
 from ginsd.detection.posterior.sampler.problem import pose
@@ -99,9 +101,13 @@ def model_rumor(rng, recovers):
 
     tellings = nx.DiGraph()
     tellings.add_weighted_edges_from(("", i, min(outside[i], missing[i])) for i in NETWORK)
-    for tail, head in NETWORK.to_directed().edges:
+    for tail, head in permutations(NETWORK, 2):
+        chance = rates["odds"] / (1 + rates["odds"])
+        if not NETWORK.has_edge(tail, head):
+            ((*_, closeness),) = nx.resource_allocation_index(NETWORK, [(tail, head)])
+            chance *= min(rates["closure"] * min(closeness, 1), 1) * (closeness >= 0.2)
         delay = rates["scale"] * rng.weibull(rates["shape"])
-        if rng.random() < rates["odds"] / (1 + rates["odds"]) and delay < periods[tail]:
+        if rng.random() < chance and delay < periods[tail]:
             tellings.add_edge(tail, head, weight=delay)
     reached = nx.single_source_dijkstra_path_length(tellings, "")
     times = start + np.array([reached[i] for i in range(n)])
@@ -115,6 +121,10 @@ def model_rumor(rng, recovers):
     )
 
 
+class DatedClock(Clock):
+    dated = True  # the same model, even for a rumor that leaves no record
+
+
 def sampled(times, recovered, lag, resolution, rng, seed):
     """Priors are in spans of the records; here the span is fixed, so that they can be drawn."""
     n = len(times)
@@ -124,7 +134,7 @@ def sampled(times, recovered, lag, resolution, rng, seed):
     records[(states != HEARD) | (rng.random(n) < 0.3)] = NAN
     seen = Observation(Graph.from_networkx(NETWORK), states.astype(np.int8), records)
     seen = replace(seen, recovered=recovered)
-    clock = Clock(records, 0.0, 1.0, resolution, False, True, None, None, 0.0, 1.0)
+    clock = DatedClock(records, 0.0, 1.0, resolution, False, True, None, None, 0.0, 1.0)
     problem = pose(seen, assume(Posterior().settings, {}, seen), clock, None)
     for k, name in enumerate(RATES):
         if name != "recovery" or recovered is not None:
@@ -139,8 +149,10 @@ def sampled(times, recovered, lag, resolution, rng, seed):
 
 
 @pytest.mark.parametrize(("resolution", "recovers"), [(0.25, False), (0.0, True)])
-def test_simulation_based_calibration(resolution, recovers):
+def test_simulation_based_calibration(resolution, recovers, monkeypatch):
     """The truth is as one more draw, so its rank among them is uniform (Talts et al., 2018)."""
+    everywhere = np.ones(len(NETWORK), bool)
+    monkeypatch.setattr(problem_module, "around_the_rumor", lambda seen: everywhere)
     rng, ranks, stated, happened = np.random.default_rng(0), [], [], []
     for seed in range(200):
         truth, times, recovered, sources = model_rumor(rng, recovers)

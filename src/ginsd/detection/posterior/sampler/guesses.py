@@ -22,6 +22,7 @@ from ginsd.detection.posterior.sampler.state import (
 from ginsd.observation import HEARD, NOT_HEARD
 
 _LAGS = (0.03, 0.5)  # the least and the greatest that a chain begins with, in delays
+_LAST_LAG = 5  # medians
 _PROBES = 8  # far-flung nodes, by whose distances the centre is found
 _GENERATIONS = 32  # of named parents that are put in order
 
@@ -55,7 +56,11 @@ def _begin(problem: Problem, root: int | None, lag: float, rng: np.random.Genera
     rates, heard = _guess_rates(problem, lag, rng), nodes["state"] == HEARD
     times, now = _guess_times(problem, root, rates["value"][LAG], rng), clock.now
     if now is None:
-        now = times[heard].max(initial=clock.last_record) + (not clock.stepwise) * 0.01
+        # With long lags, the last records came well after the last hearings.
+        now = clock.last_record + clock.resolution * rng.random() - _LAST_LAG * rates["value"][LAG]
+        now = max(now, np.median(times[heard]) if heard.any() and not clock.stepwise else now)
+        times = np.where(times < now, times, now - rng.random(len(nodes)) * rates["value"][LAG])
+        now += 0 if clock.stepwise else 0.001  # a quiet spell of 0 could not be scaled
     times = np.minimum(times, np.where(nodes["timed"], now, np.minimum(now, nodes["high"] - 1)))
     children = np.flatnonzero(nodes["parent"] >= 0)
     for _ in range(_GENERATIONS):  # a parent heard before its child, whatever the records say

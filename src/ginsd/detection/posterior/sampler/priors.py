@@ -37,7 +37,10 @@ def rate_priors(
     }
     n = observation.graph.n_nodes
     if n < _SMALL_GRAPH:  # there, a handful of sources would be most of the nodes
-        priors["sources"] = (priors["sources"][0] + math.log(n / _SMALL_GRAPH), priors["sources"][1])
+        priors["sources"] = (
+            priors["sources"][0] + math.log(n / _SMALL_GRAPH),
+            priors["sources"][1],
+        )
     expected = given.sources - 1.0 if given.sources else None  # besides the first
     if given.source_share is not None:
         expected = -n * math.log1p(-min(given.source_share, _SUREST))

@@ -42,11 +42,13 @@ def pose(
 ) -> Problem:
     """Nodes in the mask `before_now` heard before the last step."""
     graph, candidates = _with_close_pairs(observation, given, clock), observation.candidates
-    # Where all of a node's arcs are alike, those to nodes that have not heard need only be counted.
-    kept = candidates.copy()
+    # An ordinary arc to a node that has not heard need only be counted.
+    linked = candidates[graph.tails] & candidates[graph.indices]
     if graph.probabilities is not None:
-        kept[graph.indices[candidates[graph.tails] & (graph.probabilities != 1)]] = True
-    members, inner = np.flatnonzero(kept), graph.subgraph(kept)
+        linked |= candidates[graph.tails] & (graph.probabilities != 1)
+    kept = candidates.copy()
+    kept[graph.indices[linked]] = True
+    members, inner = np.flatnonzero(kept), _with_arcs(graph, linked).subgraph(kept)
     never = np.where(candidates[kept], 0, 1).astype(np.int32)
     found = find_links(inner, never, np.ones(len(members), np.int32))
     links = np.empty(len(found.neighbours), LINK)
@@ -112,6 +114,12 @@ def _with_close_pairs(observation: Observation, given: Assumptions, clock: Clock
         directed=True,
         probabilities=np.append(strengths, -closeness * usual),
     )
+
+
+def _with_arcs(graph: Graph, arcs: np.ndarray) -> Graph:
+    chances = None if graph.probabilities is None else graph.probabilities[arcs]
+    indptr = np.append(0, np.cumsum(arcs))[graph.indptr]
+    return Graph(indptr, graph.indices[arcs], graph.directed or chances is not None, None, chances)
 
 
 def _bound_times(nodes: np.ndarray, records: np.ndarray, clock: Clock, given: Assumptions) -> None:

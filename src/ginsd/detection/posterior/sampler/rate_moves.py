@@ -1,7 +1,7 @@
 """Moves of the rates and of now. Some carry the times along, which would otherwise hold them."""
 
 import math
-from random import gauss
+from random import gauss, random
 
 import numpy as np
 
@@ -41,6 +41,7 @@ MOVE = np.dtype(
     ]
 )
 _ACCEPTANCE = 0.35
+_WINDOWS = 100.0  # the end of the rumor is stretched over a span, or over so much less
 _FURTHEST = 10  # deviations
 
 
@@ -155,8 +156,11 @@ def _move_times(chain: Chain, kind: int, change: float, old_lag: Lag) -> float:
         pivot = setting.first_record if setting.paced else setting.last_record
         correction = _stretch(chain, pivot, -1.0, change)
     elif kind == STRETCH_END:
-        pivot = setting.last_record - chain.rates[LAG].value
-        correction = _stretch(chain, pivot, 1.0, change)
+        # The window is log-uniform, and so as likely to be drawn for the way back.
+        place, width = random(), change / math.log(_WINDOWS)
+        window = setting.span * _WINDOWS ** (place - 1)
+        correction = _stretch(chain, scalars.now - quiet - window, 1.0, change)
+        correction += -change if 0 < place + width < 1 else -math.inf
     elif setting.step:
         quiet += math.copysign(1.0, change)
     else:
