@@ -20,7 +20,6 @@ from ginsd.detection.posterior.sampler.laws import MAX_SHAPE, NEVER, Lag, draw_l
 from ginsd.detection.posterior.sampler.node_moves import accepted
 from ginsd.detection.posterior.sampler.state import (
     DECAY,
-    LAG,
     MISSING,
     RATES,
     SHAPE,
