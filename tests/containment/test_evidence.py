@@ -55,6 +55,12 @@ def test_neither_order_nor_names_change_the_saving(as_given, change):
     assert plan.attrs["at_risk"] == pytest.approx(as_given.attrs["at_risk"], rel=0.15)
 
 
+@pytest.mark.parametrize("year", ["2062", "2025"])
+def test_a_mistyped_year_stops_the_plan_and_says_how_to_go_on(year):
+    with pytest.raises(ginsd.GinsdError, match=f"row .*{year}.*--trust-times"):
+        tutorial_plan(heard=with_date(year + LAST_DAY[4:]))
+
+
 @pytest.mark.parametrize("date", ["2026-03-06", "2026-03-07"])
 def test_one_row_a_day_or_two_later_changes_the_saving_modestly(as_given, date):
     plan = tutorial_plan(heard=with_date(date))
