@@ -153,11 +153,12 @@ def _explain_draws(draws: Draws, seen: Observation) -> None:
     early, middle, late = map(seen.timeline.moment, moments)
     if early == late:
         log.warning(f"Took now to be {middle}; --now sets it.")
-    else:
-        log.warning(
-            f"Took now to be about {middle} (from {early} to {late}). --now sets it, and would "
-            "narrow the forecast."
-        )
+        return
+    lagging = ", and any time after it to be a late record" * bool((seen.times > moments[1]).any())
+    log.warning(
+        f"Took now to be about {middle} (from {early} to {late}){lagging}. --now sets it, and "
+        "would narrow the forecast."
+    )
 
 
 def _how_the_truth_spreads(campaigns: Campaigns) -> str:
