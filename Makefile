@@ -30,7 +30,7 @@ publish: $(INSTALLED)
 	$(BIN)/python tools/publish.py results
 
 schema: $(INSTALLED)
-	$(BIN)/python -m ginsd.experiment.config > config/schema.json
+	$(BIN)/python -m ginsd.studies.config > config/schema.json
 
 $(INSTALLED): pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP_INSTALL) --editable '.[dev]'

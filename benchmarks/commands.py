@@ -10,8 +10,8 @@ import pandas as pd
 
 import ginsd
 from benchmarks.harness import Graphs, Row, best_seconds, run_command, seconds_of
-from ginsd.experiment.synthetic import coauthor_graph
 from ginsd.graph import Graph
+from ginsd.pipeline.synthetic import coauthor_graph
 
 TEN_MILLION_EDGES = 3_050_000  # nodes
 

@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory
 from time import process_time
 
 from ginsd.errors import GinsdError
-from ginsd.experiment.datasets import DATASETS
-from ginsd.experiment.stages.graphs import store_built_in
-from ginsd.experiment.storage import load_graph
 from ginsd.graph import Graph
+from ginsd.pipeline.datasets import DATASETS
+from ginsd.pipeline.graphs import store_built_in
+from ginsd.pipeline.storage import load_graph
 
 MEDIUM = ("facebook", "lastfm", "github")
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from PIL import Image
 
 from ginsd.artifacts import write_text
-from ginsd.experiment.reports.tables import Table
+from ginsd.pipeline.tables import Table
 
 DOCS = Path(__file__).parents[1] / "docs"
 # In a page, <!-- from PATH --> and <!-- end --> enclose a copy of results/PATH.

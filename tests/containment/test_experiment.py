@@ -10,17 +10,17 @@ import yaml
 
 from ginsd.api.inputs import as_graph
 from ginsd.errors import GinsdError
-from ginsd.experiment.config import load_config
-from ginsd.experiment.containment.claims import containment_claims
-from ginsd.experiment.containment.grid import ContainmentGrid
-from ginsd.experiment.containment.incomplete import compare_planners
-from ginsd.experiment.containment.selectors import compare_selectors
-from ginsd.experiment.containment.settings import Containment
-from ginsd.experiment.containment.summary import relative, summarise
-from ginsd.experiment.containment.tables import tabulate
-from ginsd.experiment.grid import Grid
-from ginsd.experiment.storage import write_graph
 from ginsd.graph import Graph
+from ginsd.pipeline.storage import write_graph
+from ginsd.studies.config import load_config
+from ginsd.studies.containment.claims import containment_claims
+from ginsd.studies.containment.grid import ContainmentGrid
+from ginsd.studies.containment.incomplete import compare_planners
+from ginsd.studies.containment.selectors import compare_selectors
+from ginsd.studies.containment.settings import Containment
+from ginsd.studies.containment.summary import relative, summarise
+from ginsd.studies.containment.tables import tabulate
+from ginsd.studies.detection.grid import Grid
 
 ROOT = Path(__file__).parents[2]
 DEFAULTS = yaml.safe_load((ROOT / "config/config.yaml").read_text())

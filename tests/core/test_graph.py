@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from small_cases import networks
 
-from ginsd.experiment.synthetic import coauthor_graph
 from ginsd.graph import Graph
+from ginsd.pipeline.synthetic import coauthor_graph
 
 
 def arcs(graph):

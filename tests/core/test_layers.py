@@ -8,7 +8,15 @@ from pathlib import Path
 import ginsd
 
 PACKAGE = Path(ginsd.__file__).parent
-LEVELS = {"diffusion": 1, "api": 3, "cli": 4, "experiment": 4, "__init__": 5, "__main__": 5}
+LEVELS = {
+    "diffusion": 1,
+    "api": 3,
+    "cli": 4,
+    "pipeline": 4,
+    "studies": 5,
+    "__init__": 6,
+    "__main__": 6,
+}
 LEVELS |= dict.fromkeys(["detection", "containment", "io", "plots"], 2)
 
 
@@ -32,7 +40,7 @@ def test_no_module_imports_upwards_sideways_or_snakemake():
 
 def test_planning_a_run_imports_nothing_heavy():
     check = (
-        "import sys, ginsd.experiment.provenance;"
+        "import sys, ginsd.studies.provenance;"
         "print(*{'torch', 'numba', 'pandas', 'matplotlib'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == ""

@@ -6,9 +6,9 @@ import pytest
 from workflow_runs import ROOT
 
 from ginsd.detection.registry import METHODS
-from ginsd.experiment.config import Config
-from ginsd.experiment.datasets import DATASETS
-from ginsd.experiment.settings import SCENARIOS, Simulation
+from ginsd.pipeline.datasets import DATASETS
+from ginsd.studies.config import Config
+from ginsd.studies.detection.settings import SCENARIOS, Simulation
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from ginsd.detection.threshold import best_threshold
-from ginsd.experiment.intervals import Estimate, estimate, pool
 from ginsd.metrics import average_precision, decision_metrics
+from ginsd.pipeline.intervals import Estimate, estimate, pool
 
 NODES = np.arange(9)
 SCORES = arrays(np.float32, (3, 8), elements=st.integers(0, 4))

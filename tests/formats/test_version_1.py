@@ -8,9 +8,9 @@ import pytest
 
 from ginsd.artifacts import read_artifact
 from ginsd.detection.model import load_model
-from ginsd.experiment.stages.evaluate import evaluate
-from ginsd.experiment.stages.summarise import summarise
-from ginsd.experiment.storage import Cascades
+from ginsd.pipeline.storage import Cascades
+from ginsd.studies.detection.evaluate import evaluate
+from ginsd.studies.detection.summary import summarise
 
 FOLDER = Path(__file__).parent / "version-1"
 RESULT = FOLDER / "result"

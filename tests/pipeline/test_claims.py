@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 from ginsd.detection.registry import METHODS
-from ginsd.experiment.reports.claims import detection_claims
-from ginsd.experiment.reports.tables import Bold, bold_best
-from ginsd.experiment.stages.summarise import summarise
+from ginsd.pipeline.tables import Bold, bold_best
+from ginsd.studies.detection.claims import detection_claims
+from ginsd.studies.detection.summary import summarise
 
 # For each method: accuracy, then F-score at δ = 0 and at δ = 0.2.
 AS_CLAIMED = {

@@ -6,9 +6,9 @@ from snakemake.utils import update_config
 from workflow_runs import ROOT, TINY, snakemake
 
 from ginsd.errors import GinsdError
-from ginsd.experiment.config import Config, load_config
-from ginsd.experiment.digests import code_digest, find_source
-from ginsd.experiment.grid import Cell, Grid
+from ginsd.pipeline.digests import code_digest, find_source
+from ginsd.studies.config import Config, load_config
+from ginsd.studies.detection.grid import Cell, Grid
 
 
 def grid(**changes):

@@ -10,12 +10,12 @@ import pytest
 
 from ginsd.artifacts import read_artifact
 from ginsd.errors import GinsdError
-from ginsd.experiment import downloads
-from ginsd.experiment.datasets import DATASETS, Dataset
-from ginsd.experiment.downloads import PublishedFile, fetch
-from ginsd.experiment.settings import GraphEntry
-from ginsd.experiment.stages.graphs import store_built_in, store_own
-from ginsd.experiment.storage import load_graph
+from ginsd.pipeline import downloads
+from ginsd.pipeline.datasets import DATASETS, Dataset
+from ginsd.pipeline.downloads import PublishedFile, fetch
+from ginsd.pipeline.graphs import store_built_in, store_own
+from ginsd.pipeline.storage import load_graph
+from ginsd.studies.detection.settings import GraphEntry
 
 EDGES = b"a b\nb c\n"
 

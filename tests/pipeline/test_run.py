@@ -12,10 +12,10 @@ from workflow_runs import ROOT, TINY, scores, snakemake
 
 import ginsd
 from ginsd.artifacts import read_artifact, write_artifact
-from ginsd.experiment.config import load_config
-from ginsd.experiment.grid import Grid
-from ginsd.experiment.stages.detect import detect
-from ginsd.experiment.storage import Cascades
+from ginsd.pipeline.storage import Cascades
+from ginsd.studies.config import load_config
+from ginsd.studies.detection.detect import detect
+from ginsd.studies.detection.grid import Grid
 
 LABEL = "<b> a_b&c $x$ =1+1 | 50%"
 CONFIG = TINY | {

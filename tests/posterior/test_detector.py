@@ -16,11 +16,11 @@ from ginsd.diffusion.masks import observe
 from ginsd.diffusion.snapshots import draw_cascade
 from ginsd.diffusion.spread import spread
 from ginsd.errors import GinsdError
-from ginsd.experiment.stages.calibration import bin_probabilities, error_and_skill
 from ginsd.graph import Graph
 from ginsd.io.graphs import read_graph
 from ginsd.metrics import decision_metrics
 from ginsd.observation import HEARD, NO_PARENT, NOT_HEARD, UNKNOWN, Cascade, Example, Observation
+from ginsd.studies.detection.calibration import bin_probabilities, error_and_skill
 
 GRAPH = Graph.from_networkx(nx.powerlaw_cluster_graph(1500, 4, 0.3, seed=0))
 SMALL = Graph.from_networkx(nx.powerlaw_cluster_graph(200, 3, 0.3, seed=0))

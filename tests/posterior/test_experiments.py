@@ -8,13 +8,13 @@ import pandas as pd
 import pytest
 
 from ginsd.errors import GinsdError
-from ginsd.experiment.downloads import PublishedFile
-from ginsd.experiment.observed.ranking import rank_first_users, rank_metrics, sighting
-from ginsd.experiment.observed.records import Record, load_records, store_own, store_published
-from ginsd.experiment.observed.settings import Observed
-from ginsd.experiment.observed.table import first_users
-from ginsd.experiment.stages.calibration import bin_probabilities, error_and_skill
-from ginsd.experiment.storage import load_graph
+from ginsd.pipeline.downloads import PublishedFile
+from ginsd.pipeline.storage import load_graph
+from ginsd.studies.detection.calibration import bin_probabilities, error_and_skill
+from ginsd.studies.observed.ranking import rank_first_users, rank_metrics, sighting
+from ginsd.studies.observed.records import Record, load_records, store_own, store_published
+from ginsd.studies.observed.settings import Observed
+from ginsd.studies.observed.table import first_users
 
 EDGES = "a b\nb c\nc d\nd e\n"
 

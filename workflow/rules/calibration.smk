@@ -23,7 +23,7 @@ rule calibration:
         runtime=10,
     params:
         call=call(
-            "stages.calibration:calibration",
+            "studies.detection.calibration:calibration",
             {"cells": [c._asdict() | {"mask": GRID.mask(c)} for c in CALIBRATED]},
         ),
     script:
@@ -39,7 +39,7 @@ rule table_calibration:
         f"{LOGS}/tables/calibration.log",
     localrule: True
     params:
-        call=call("reports.calibration:calibration_table"),
+        call=call("studies.detection.calibration_report:calibration_table"),
     script:
         "../scripts/job.py"
 
@@ -53,6 +53,6 @@ rule figure_calibration:
         f"{LOGS}/figures/calibration.log",
     localrule: True
     params:
-        call=call("reports.calibration:calibration_figure"),
+        call=call("studies.detection.calibration_report:calibration_figure"),
     script:
         "../scripts/job.py"

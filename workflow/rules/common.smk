@@ -6,11 +6,11 @@ from snakemake.exceptions import WorkflowError
 from snakemake.utils import min_version
 
 from ginsd.errors import GinsdError
-from ginsd.experiment import folder
-from ginsd.experiment.config import load_config
-from ginsd.experiment.grid import Cell, Grid
-from ginsd.experiment.jobs import call
-from ginsd.experiment.settings import NAME_PATTERN
+from ginsd.pipeline import folder
+from ginsd.studies.config import load_config
+from ginsd.studies.detection.grid import Cell, Grid
+from ginsd.pipeline.jobs import call
+from ginsd.studies.detection.settings import NAME_PATTERN
 
 min_version("9.0")
 

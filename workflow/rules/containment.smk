@@ -1,6 +1,6 @@
 # Whom to tell the truth first: from graphs to containment.csv, with its tables and figures.
 
-from ginsd.experiment.containment.grid import ContainmentGrid
+from ginsd.studies.containment.grid import ContainmentGrid
 
 CASES = ContainmentGrid(GRID)
 TRIALS = CASES.selectors_files() + CASES.incomplete_files()
@@ -73,7 +73,7 @@ rule containment_results:
         f"{LOGS}/containment.log",
     localrule: True
     params:
-        call=call("containment.summary:summarise"),
+        call=call("studies.containment.summary:summarise"),
     script:
         "../scripts/job.py"
 
@@ -89,7 +89,7 @@ rule containment_tables:
         f"{LOGS}/tables/containment.log",
     localrule: True
     params:
-        call=call("containment.tables:tabulate"),
+        call=call("studies.containment.tables:tabulate"),
     script:
         "../scripts/job.py"
 
@@ -107,7 +107,7 @@ rule containment_figures:
         f"{LOGS}/figures/containment.log",
     localrule: True
     params:
-        call=call("containment.figures:draw"),
+        call=call("studies.containment.figures:draw"),
     script:
         "../scripts/job.py"
 
@@ -121,6 +121,6 @@ rule containment_claims:
         f"{LOGS}/claims/containment.log",
     localrule: True
     params:
-        call=call("containment.claims:containment_claims"),
+        call=call("studies.containment.claims:containment_claims"),
     script:
         "../scripts/job.py"

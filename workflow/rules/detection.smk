@@ -75,6 +75,6 @@ rule metrics:
         f"{LOGS}/metrics.log",
     localrule: True
     params:
-        call=call("stages.summarise:summarise"),
+        call=call("studies.detection.summary:summarise"),
     script:
         "../scripts/job.py"

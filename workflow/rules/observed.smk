@@ -1,6 +1,6 @@
 # Finding the first user of cascades that really happened.
 
-from ginsd.experiment.grid import format_delta
+from ginsd.studies.detection.grid import format_delta
 
 OBSERVED = f"{RESULTS}/observed/{{dataset}}"
 GRAPHS["detection"] += expand(f"{OBSERVED}/graph.safetensors", dataset=CONFIG.observed.datasets)
@@ -37,7 +37,7 @@ rule observed_ranks:
         runtime=60,
     params:
         call=lambda w: call(
-            "observed.ranking:rank_first_users",
+            "studies.observed.ranking:rank_first_users",
             {
                 "dataset": w.dataset,
                 "delta": float(w.delta),
@@ -63,6 +63,6 @@ rule table_observed:
         f"{LOGS}/tables/observed.log",
     localrule: True
     params:
-        call=call("observed.table:first_users"),
+        call=call("studies.observed.table:first_users"),
     script:
         "../scripts/job.py"

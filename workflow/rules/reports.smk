@@ -4,17 +4,17 @@ MAIN_CELLS = GRID.main_cells()
 MAIN_CASCADES = {c.dataset: GRID.cascades_file(c.dataset, c.scenario) for c in MAIN_CELLS}
 PICTURED_CELL, PICTURED_METHODS = GRID.pictured()
 SCORE_TABLES = {
-    "comparison": GRID.report_call("detection_tables:comparison"),
-    "ablation": GRID.report_call("detection_tables:ablation"),
-    "scenarios": GRID.report_call("detection_tables:scenarios"),
+    "comparison": GRID.report_call("tables:comparison"),
+    "ablation": GRID.report_call("tables:ablation"),
+    "scenarios": GRID.report_call("tables:scenarios"),
 }
 SCORE_FIGURES = {
-    "comparison": GRID.report_call("detection_figures:headline"),
-    "delta": GRID.report_call("detection_figures:delta", decision="own"),
-    "delta-tuned": GRID.report_call("detection_figures:delta", decision="tuned"),
-    "cost": GRID.report_call("detection_figures:cost"),
-    "ablation": GRID.report_call("detection_figures:ablation"),
-    "scenarios": GRID.report_call("detection_figures:scenarios"),
+    "comparison": GRID.report_call("figures:headline"),
+    "delta": GRID.report_call("figures:delta", decision="own"),
+    "delta-tuned": GRID.report_call("figures:delta", decision="tuned"),
+    "cost": GRID.report_call("figures:cost"),
+    "ablation": GRID.report_call("figures:ablation"),
+    "scenarios": GRID.report_call("figures:scenarios"),
 }
 for name, wanted in {
     "ablation": any(method.kind == "ablation" for method in GRID.methods.values()),
@@ -78,7 +78,7 @@ rule table_datasets:
         f"{LOGS}/tables/datasets.log",
     localrule: True
     params:
-        call=call("reports.detection_tables:datasets"),
+        call=call("studies.detection.tables:datasets"),
     script:
         "../scripts/job.py"
 
@@ -95,7 +95,7 @@ rule figure_snapshot:
     localrule: True
     params:
         call=call(
-            "reports.snapshot_figure:snapshot",
+            "studies.detection.snapshot_figure:snapshot",
             {
                 "mask": GRID.mask(PICTURED_CELL),
                 "labels": [GRID.methods[name].label for name in PICTURED_METHODS],

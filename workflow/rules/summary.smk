@@ -1,6 +1,6 @@
 # What spans all the experiments. Include this file last.
 
-from ginsd.experiment.provenance import circumstances
+from ginsd.studies.provenance import circumstances
 
 SUMMARY = [f"{RESULTS}/claims.md", f"{RESULTS}/tables/all.tex", f"{RESULTS}/provenance.json"]
 
@@ -25,7 +25,7 @@ rule claims:
         f"{LOGS}/claims.log",
     localrule: True
     params:
-        call=call("reports.joined:markdown"),
+        call=call("pipeline.joined:markdown"),
     script:
         "../scripts/job.py"
 
@@ -39,7 +39,7 @@ rule all_tables:
         f"{LOGS}/tables/all.log",
     localrule: True
     params:
-        call=call("reports.joined:latex"),
+        call=call("pipeline.joined:latex"),
     script:
         "../scripts/job.py"
 
@@ -58,6 +58,6 @@ rule provenance:
         f"{LOGS}/provenance.log",
     localrule: True
     params:
-        call=lambda w: call("provenance:record", circumstances(GRID)),
+        call=lambda w: call("studies.provenance:record", circumstances(GRID)),
     script:
         "../scripts/job.py"

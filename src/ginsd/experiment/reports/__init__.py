@@ -1,1 +1,0 @@
-"""Tables, figures and verdicts. They read stored results only."""

@@ -1,1 +1,0 @@
-"""Jobs from a graph to per-snapshot metrics. Each function is one Snakemake rule."""

@@ -1,0 +1,1 @@
+"""What all studies share: settings, datasets, digests, storage, intervals and tables."""

@@ -1,0 +1,1 @@
+"""Finding the sources of simulated rumors: every dataset × δ × scenario × method."""

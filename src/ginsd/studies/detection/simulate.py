@@ -1,0 +1,58 @@
+"""Draw a dataset's cascades. They depend on neither δ nor the method."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ginsd.artifacts import write_artifact
+from ginsd.diffusion.snapshots import draw_cascade
+from ginsd.diffusion.splits import split_cascades
+from ginsd.errors import GinsdError
+from ginsd.pipeline.storage import load_graph
+from ginsd.seeds import named_rng
+
+MAX_ENTRIES = 200_000_000  # snapshots × nodes; a job holds some 60 bytes for each
+
+
+def snapshots_needed(n_nodes: int) -> int:
+    """Enough for a 95% interval on F of about ±0.02 when a fifth of them are tested.
+
+    The variance of a snapshot's F-score falls in proportion to its number of sources.
+    """
+    if n_nodes > 100_000:
+        return 12
+    return 5 * min(400, max(20, math.ceil(46_000 / n_nodes)))
+
+
+def simulate(
+    graph: str,
+    cascades: str,
+    dataset: str,
+    seed: int,
+    snapshots: int | None,
+    test_share: float,
+    validation_share: float,
+    **spread: Any,
+) -> None:
+    network = load_graph(graph)
+    count = snapshots or snapshots_needed(network.n_nodes)
+    if count * network.n_nodes > MAX_ENTRIES:
+        raise GinsdError(f"{dataset}: snapshots × nodes is above the limit of {MAX_ENTRIES:,}")
+    split = split_cascades(count, test_share, validation_share)
+    drawn = [
+        draw_cascade(network, named_rng(seed, dataset, "cascade", i), **spread)
+        for i in range(count)
+    ]
+    arrays = {
+        "times": np.stack([cascade.times for cascade in drawn]),
+        "parents": np.stack([cascade.parents for cascade in drawn]),
+        "ends": np.array([cascade.end for cascade in drawn]),
+    }
+    parts = {name: [part.start, part.stop] for name, part in split._asdict().items()}
+    facts = {
+        "infected_share": float(np.isfinite(arrays["times"]).mean()),
+        "mean_steps": float(arrays["ends"].mean()),
+    }
+    settings = {"dataset": dataset, "seed": seed, "simulation": spread}
+    write_artifact(cascades, "cascades", arrays, settings | parts | facts)
