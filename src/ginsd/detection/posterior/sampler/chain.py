@@ -11,7 +11,7 @@ import numpy as np
 from numba import njit
 
 from ginsd.detection.posterior.sampler.compiled import FAST_MATH, kernel
-from ginsd.detection.posterior.sampler.density import list_heard
+from ginsd.detection.posterior.sampler.density import INEXPLICABLE, list_heard
 from ginsd.detection.posterior.sampler.laws import NEVER, background_hazards
 from ginsd.detection.posterior.sampler.node_moves import (
     is_pinned,
@@ -34,7 +34,6 @@ from ginsd.detection.posterior.sampler.state import (
 from ginsd.observation import NO_PARENT, UNKNOWN
 
 _QUIET_PERIOD = 16  # unknown nodes with no neighbour who has heard get one visit in so many sweeps
-_SWAPS = 8  # in a sweep
 
 DRAW = np.dtype(
     [("rates", "f8", len(RATES)), ("start", "f8"), ("now", "f8"), ("unexplained", "f8")]
@@ -121,7 +120,7 @@ def _swap_first(chain: Chain, plan: Plan) -> None:
     while skip >= 0:
         first += 1
         skip -= nodes[first].time == scalars.start
-    for _ in range(_SWAPS):
+    for _ in range(1 + plan.focused // 3):
         degree = nodes[first].end_link - nodes[first].first_link
         if random.random() < 0.5:
             other = _focused_node(plan)
@@ -142,7 +141,7 @@ def _source_chance(chain: Chain, node: np.record) -> float:
         return 1.0
     if node.parent != NO_PARENT:
         return 0.0
-    total = node.hazard + node.background + chain.scalars[0].leniency
+    total = node.hazard + node.background + INEXPLICABLE
     return background_hazards(background_law(chain), node.time)[0] / total
 
 
@@ -181,7 +180,7 @@ def _keep_draw(chain: Chain, tally: Tally, source_chances: np.ndarray) -> None:
         tally.times[row, i], tally.recovered[row, i] = node.time, node.recovery < NEVER
         if node.time == NEVER:
             continue
-        missing = background_hazards(background_law(chain), node.time)[1] + scalars.leniency
+        missing = background_hazards(background_law(chain), node.time)[1] + INEXPLICABLE
         share = (1 - source_chances[i]) / (node.hazard + missing)
         draw.unexplained += share * missing if node.parent == NO_PARENT else 0.0
         for k in range(node.first_link, node.end_link):

@@ -32,6 +32,7 @@ EVERYTHING = WAITS | ARCS | BACKGROUND | RECORDS
 
 NO_HEAD = -1
 UNLIKELY = 1e-200  # in place of 0, so that a chain can leave a state that is impossible
+INEXPLICABLE = 1e-12  # likewise, of a hearing that nothing explains
 _END_WIDTH = 0.5  # of the priors of the start and of now, in spans
 
 
@@ -42,7 +43,7 @@ def hearing(
     """The density of hearing at its time, given these hazards; in steps, the chance."""
     total = hazard + background
     kept = total if node.parent == NO_PARENT else from_parent
-    return kept * -math.expm1(-total) / total if step and kept > 0 else kept
+    return (kept * -math.expm1(-total) / total if step and kept > 0 else kept) + INEXPLICABLE
 
 
 @kernel
@@ -131,7 +132,7 @@ def log_density(chain: Chain, stale: int | np.int64) -> float:
     for i in chain.heard[: scalars.n_heard]:
         node = chain.nodes[i]
         heard = hearing(node, node.hazard, node.from_parent, node.background, setting.step)
-        total, product = multiply(total, product, heard + scalars.leniency)
+        total, product = multiply(total, product, heard)
     for k in range(len(chain.rates)):
         total += _log_prior(chain.rates[k], chain.rates[k].value) if k != SOURCES else 0.0
     total += _log_student((scalars.now - setting.last_record) / (_END_WIDTH * setting.span))

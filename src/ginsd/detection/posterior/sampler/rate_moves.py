@@ -41,6 +41,7 @@ MOVE = np.dtype(
 )
 _ACCEPTANCE = 0.35
 _WINDOWS = 100.0  # the end of the rumor is stretched over a span, or over so much less
+_LONGEST = 1000  # spans, that a rumor may last
 _FURTHEST = 10  # deviations
 
 
@@ -169,7 +170,7 @@ def _move_times(chain: Chain, kind: int, change: float, old_lag: Lag) -> float:
         scalars.now = latest + quiet
     if latest > scalars.now or (setting.start_known and scalars.start != start):
         return -math.inf
-    return correction
+    return correction if scalars.now - scalars.start < _LONGEST * setting.span else -math.inf
 
 
 @kernel

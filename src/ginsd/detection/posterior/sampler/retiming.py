@@ -42,7 +42,7 @@ def contact(
 def weigh(chain: Chain, i: int, time: float, recovery: float) -> float:
     """The gain in log density if node i heard and recovered then. `commit` makes it so."""
     scalars, nodes, law = chain.scalars[0], chain.nodes, telling_law(chain)
-    node, now, leniency = nodes[i], scalars.now, scalars.leniency
+    node, now = nodes[i], scalars.now
     gain, ratio, hazard, from_parent, refusals = 0.0, 1.0, 0.0, 0.0, node.refusals
     for k in range(node.end_link - node.first_link):
         link = chain.links[node.first_link + k]
@@ -61,21 +61,18 @@ def weigh(chain: Chain, i: int, time: float, recovery: float) -> float:
             its_parent = outward if other.parent == i else other.from_parent
             its_hazard = max(other.hazard + change, 0.0)
             after = hearing(other, its_hazard, its_parent, other.background, law.step)
-            survival, old_survival = (
-                survival * (after + leniency),
-                old_survival * (before + leniency),
-            )
+            survival, old_survival = survival * after, old_survival * before
         gain, ratio = multiply(gain, ratio, survival / old_survival)
         scalars.work += 20 if law.step else 10
 
     background, exposure = background_at(chain, time)
     lag, waiting = lag_law(chain), 1.0
     if time < NEVER:
-        heard = hearing(node, hazard, from_parent, background, law.step) + leniency
+        heard = hearing(node, hazard, from_parent, background, law.step)
         gain, ratio = multiply(gain, ratio, heard * (sighting_chance(lag, node, time) + UNLIKELY))
         waiting = survival_and_hazard(law, 1.0, min(now, recovery) - time)[0]
     if node.time < NEVER:
-        heard = hearing(node, node.hazard, node.from_parent, node.background, law.step) + leniency
+        heard = hearing(node, node.hazard, node.from_parent, node.background, law.step)
         ratio /= heard * (sighting_chance(lag, node, node.time) + UNLIKELY)
         waiting /= survival_and_hazard(law, 1.0, min(now, node.recovery) - node.time)[0]
     gain += math.log(ratio) + (refusals * math.log(waiting) if refusals else 0.0)

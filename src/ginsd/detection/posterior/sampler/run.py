@@ -23,7 +23,6 @@ _PERSISTENCE = 4  # times the least work, while the chains disagree
 _GROWTH, _KEPT_ROUNDS = 1.3, 4  # so the first third of a run is its warm-up
 _FEWEST_SWEEPS, _SWEEPS_TO_SETTLE = 24, 300
 _MOST_DRAWS, _MOST_TIMES = 256, 1e6  # that a chain keeps of a round
-_LENIENCY = (1e-2, 1e-12)  # at first, and once warm
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +43,7 @@ def run_chains(
     most_draws = int(np.clip(_MOST_TIMES / len(problem.nodes), 1, _MOST_DRAWS))
     focused = int(np.clip(np.sum(problem.nodes["state"] == HEARD), 10, 100))
     rounds: deque[list[Tally]] = deque(maxlen=_KEPT_ROUNDS)
-    focus, sweeps, length, work, warmth = _focus(problem, []), 0, 1, 0, 0.0
+    focus, sweeps, length, work = _focus(problem, []), 0, 1, 0
     # A caller that runs several problems on threads has a bar of its own.
     shown = threading.current_thread() is threading.main_thread()
     with (
@@ -52,9 +51,6 @@ def run_chains(
         progress_bar("sampling", limit, shown=shown) as bar,
     ):
         while True:
-            warmth = min(max(sweeps / 100, 5 * work / limit, warmth), 1)
-            for chain in chains:
-                chain.scalars["leniency"] = _LENIENCY[0] ** (1 - warmth) * _LENIENCY[1] ** warmth
             plans = [
                 Plan(
                     sweeps=length,

@@ -51,7 +51,6 @@ SCALARS = np.dtype(
         ("n_heard", "i8"),  # the length of `Chain.heard`
         ("n_waits", "i8"),
         ("tabulated", "f8"),  # the shape that the table holds
-        ("leniency", "f8"),  # the chance of a hearing that nothing explains
         ("work", "i8"),
         # Parts of the log density, kept so that a move need compute only those that it changes.
         ("arcs", "f8"),

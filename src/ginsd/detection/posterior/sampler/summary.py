@@ -10,6 +10,7 @@ from ginsd.detection.posterior.sampler.agreement import AGREEMENT
 from ginsd.detection.posterior.sampler.chain import Tally
 from ginsd.detection.posterior.sampler.problem import Problem
 from ginsd.detection.posterior.sampler.run import Run
+from ginsd.detection.posterior.sampler.smoothing import smooth_first
 from ginsd.detection.posterior.sampler.state import LAG, ODDS, RECOVERY, SCALE, SHAPE
 from ginsd.errors import GinsdError
 from ginsd.observation import NO_PARENT
@@ -34,7 +35,7 @@ class Sampled:
 
     def estimate(self) -> Estimate:
         draws, rates = self._kept("draws"), self._kept("draws")["rates"]
-        source = self._total("source") / self._total("counts")[0]
+        first, source = self._first_and_source()
         median_delay = rates[:, SCALE] * np.log(2) ** (1 / rates[:, SHAPE])
         p = float(np.median(self._p))
         if self.problem.setting.retries:
@@ -42,7 +43,7 @@ class Sampled:
         delay = float(np.median(median_delay))
         return Estimate(
             source=self._whole(source, 0),
-            first=self._whole(self._first(source), 0),
+            first=self._whole(first, 0),
             method="sampling",
             sweeps=self.run.sweeps,
             converged=self.run.r_hat <= AGREEMENT,
@@ -112,15 +113,17 @@ class Sampled:
                 spent[k, heard] = np.clip((p[k] - left) / (p[k] * (1 - left) + 1e-300), 0, 1)
         return spent, p
 
-    def _first(self, source: np.ndarray) -> np.ndarray:
-        """Where one chain alone ever had a node first, others that none has had may well be too.
-
-        So that share (Good and Turing's) is spread by the chance of being a source.
-        """
-        chains = np.array([sum(tally.first for tally in own) for own in self.run.tallies])
-        first = chains.sum(axis=0) / chains.sum()
-        unseen = first[np.count_nonzero(chains, axis=0) == 1].sum()
-        return (1 - unseen) * first + unseen * source / source.sum()
+    def _first_and_source(self) -> tuple[np.ndarray, np.ndarray]:
+        first, source = (
+            np.array([sum(getattr(tally, field) for tally in own) for own in self.run.tallies])
+            / self._total("counts")[0]
+            for field in ("first", "source")
+        )
+        heard = np.isfinite(self._kept("times")).mean(axis=0)
+        possible = heard * (self.problem.nodes["parent"] == NO_PARENT) + first.any(axis=0) * 1e-9
+        smooth = smooth_first(first, source, possible, self.problem.skeleton)
+        # Whoever is first is a source.
+        return smooth, np.clip(source.sum(axis=0) - first.sum(axis=0) + smooth, smooth, 1)
 
     @cached_property
     def _tallies(self) -> list[Tally]:
