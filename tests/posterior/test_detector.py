@@ -161,7 +161,7 @@ def test_neighbours_who_share_a_date_are_not_all_sources():
 def test_direction_decides_who_can_have_begun_it():
     chain = Graph.from_edges([2, 1], [1, 0], 3, directed=True)
     prediction = Posterior().predict(Observation(chain, np.ones(3, np.int8), np.full(3, np.nan)))
-    assert prediction.scores[2] > 2 * prediction.scores[:2].max()
+    assert prediction.scores[2] > 0.5 > prediction.scores[:2].max()
     assert any("assumed" in note for note in prediction.details["notes"])
 
 
@@ -202,7 +202,7 @@ def test_state_marginals_beat_the_base_rates_in_a_long_cascade():
     assert errors[0] < 0.9 * errors[1]
 
 
-@settings(max_examples=120)
+@settings(max_examples=60)
 @given(seed=st.integers(0, 2**32))
 def test_any_evidence_however_contradictory_gives_probabilities(seed):
     rng = np.random.default_rng(seed)

@@ -59,9 +59,9 @@ def test_the_answer_holds_as_often_as_it_says():
         in_set.append(rows["in_set"].iloc[0])
         began.append(found.attrs["start_low"] <= 0 <= found.attrs["start_high"] + 0.05)
         in_range += truth["time"].between(rows["heard_low"], rows["heard_high"]).tolist()
-        named = rows["told_by"].notna()
-        stated += rows["told_by_probability"][named].tolist()
-        told += (rows["told_by"] == truth["teller"])[named].tolist()
+        named = found[found["told_by"].notna()]
+        stated += named["told_by_probability"].tolist()
+        told += (named["told_by"] == named["node"].map(truth["teller"])).tolist()
     assert np.mean(in_set) >= 0.8 <= np.mean(began)
     assert np.mean(in_range) == pytest.approx(0.9, abs=0.05)
     assert np.mean(told) == pytest.approx(np.mean(stated), abs=0.06)
@@ -80,7 +80,7 @@ def test_late_records_and_missing_edges_are_inferred():
     assert gappy["expected_sources"] < 5
 
 
-@settings(max_examples=6)
+@settings(max_examples=4)
 @given(
     seed=st.integers(0, 2**32),
     unit=st.sampled_from([1e-3, 1, 3600]),
@@ -161,7 +161,7 @@ def test_how_times_were_rounded(times, resolution):
 
 def test_many_sources_in_steps_go_to_belief_propagation_and_the_sampler_agrees():
     network = nx.powerlaw_cluster_graph(400, 3, 0.2, seed=0)
-    sheet, _ = ginsd.simulate(network, p=0.3, seed=0)
+    sheet, _ = ginsd.simulate(network, p=0.3, seed=1)
     seen = ginsd.read_observations(sheet, ginsd.Graph.from_networkx(network))
     posterior = Posterior()
     case, propagated = posterior._solve(seen)

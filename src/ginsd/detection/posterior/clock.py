@@ -24,7 +24,7 @@ class Clock:
     unit: float
     resolution: float  # to which records are rounded down; 0 if they are not
     stepwise: bool
-    paced: bool  # whether anything gives the unit a meaning
+    has_unit: bool  # whether anything gives the unit a meaning
     start: float | None  # these two are None if they are not known
     now: float | None
     first_record: float  # without records, where the rumor is first looked for
@@ -37,7 +37,7 @@ class Clock:
     @property
     def dated(self) -> bool:
         """Whether its times can be given back as the observation's."""
-        return self.paced and bool(self.timed.any())
+        return self.has_unit and bool(self.timed.any())
 
     @property
     def span(self) -> float:
@@ -131,7 +131,7 @@ def _continuous(
         unit=unit,
         resolution=round(resolution / unit, _DIGITS),
         stepwise=False,
-        paced=bool(length or given.rate),
+        has_unit=bool(length or given.rate),
         start=place(start),
         now=place(end if len(records) else last),
         first_record=0.0,

@@ -55,7 +55,7 @@ class Posterior(Learner):
         case, solution = self._solve(observation)
         clock, estimate, story = case.clock, solution.estimate(), solution.story()
         length, unit = 1 / estimate.median_delay, "typical delays"
-        if clock.paced:
+        if clock.has_unit:
             length, unit = clock.unit, "steps" if clock.stepwise else "the model's time"
         origin = clock.origin if clock.dated else 0.0
         times = np.where(np.isfinite(story.times), origin + story.times * length, np.nan)
@@ -172,7 +172,7 @@ def _prediction(case: Case, estimate: Estimate) -> Prediction:
         "r_hat": estimate.r_hat,
         "model": given.model if clock.stepwise or given.model == "sir" else "auto",
         "p": estimate.p,
-        "median_delay": float(estimate.median_delay * clock.unit) if clock.paced else 1.0,
+        "median_delay": float(estimate.median_delay * clock.unit) if clock.has_unit else 1.0,
         "lag": float(estimate.lag * clock.unit),
         "source_share": given.source_share or float(scores.mean()),
         "steps": int(estimate.now - estimate.start[0]) if clock.stepwise else None,

@@ -20,8 +20,8 @@ class Network(NamedTuple):
 
     indptr: np.ndarray
     neighbours: np.ndarray
-    inbox: np.ndarray  # for each arc, where the neighbour's message begins
-    outbox: np.ndarray  # for each node, where its own messages begin
+    incoming_at: np.ndarray  # for each arc, where the neighbour's message begins
+    outgoing_at: np.ndarray  # for each node, where its own messages begin
     strengths: np.ndarray  # for each arc, inwards and outwards
     parent_arcs: np.ndarray  # the arc from the named parent, or MISSING_ARC
     messages: np.ndarray
@@ -36,27 +36,27 @@ def _lay_out(links: Links, evidence: Evidence) -> tuple:
     rows, others, opposite, inward, outward = links
     n, widths = len(rows) - 1, evidence.last - evidence.first + 1
 
-    indptr, outbox = np.zeros(n + 1, np.int64), np.ones(n + 1, np.int64)
+    indptr, outgoing_at = np.zeros(n + 1, np.int64), np.ones(n + 1, np.int64)
     address = np.zeros(len(others), np.int64)
     for node in range(n):
         count = 0
         for link in range(rows[node], rows[node + 1]):
             if inward[link] > 0 or (widths[node] > 1 and outward[link] > 0):
-                address[link] = outbox[node] + count * widths[node]
+                address[link] = outgoing_at[node] + count * widths[node]
                 count += 1
         indptr[node + 1] = indptr[node] + count
-        outbox[node + 1] = outbox[node] + count * widths[node]
+        outgoing_at[node + 1] = outgoing_at[node] + count * widths[node]
 
-    neighbours, inbox = np.empty(indptr[n], np.int32), np.empty(indptr[n], np.int64)
+    neighbours, incoming_at = np.empty(indptr[n], np.int32), np.empty(indptr[n], np.int64)
     strengths = np.empty((indptr[n], 2), np.float32)
     parent_arcs = np.full(n, MISSING_ARC, np.int64)
-    messages = np.zeros((outbox[n], 2), np.float32)
+    messages = np.zeros((outgoing_at[n], 2), np.float32)
     messages[0, 0] = 1
     for node in range(n):
         arc = indptr[node]
         for link in range(rows[node], rows[node + 1]):
             if address[link]:
-                neighbours[arc], inbox[arc] = others[link], address[opposite[link]]
+                neighbours[arc], incoming_at[arc] = others[link], address[opposite[link]]
                 strengths[arc, 0], strengths[arc, 1] = inward[link], outward[link]
                 if others[link] == evidence.parents[node]:
                     parent_arcs[node] = arc
@@ -65,7 +65,7 @@ def _lay_out(links: Links, evidence: Evidence) -> tuple:
                     unlikely = evidence.last[node] > evidence.end and s < widths[node] - 1
                     messages[address[link] + s, 0] = 0.01 if unlikely else 1
                 arc += 1
-    return indptr, neighbours, inbox, outbox, strengths, parent_arcs, messages
+    return indptr, neighbours, incoming_at, outgoing_at, strengths, parent_arcs, messages
 
 
 @njit(cache=True)

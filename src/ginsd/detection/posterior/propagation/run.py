@@ -57,8 +57,10 @@ class Propagated:
         telling, told, end = self.telling, self.telling.told, self.evidence.end
         own = self.beliefs.unprompted[self.beliefs.offsets[:-1]]
         source = np.where(self.evidence.first == 0, own, 0).astype(np.float64)
-        if 0 < source.sum() < 1 and (self.evidence.last <= end).any():
-            source /= source.sum()  # somebody began it, which the prior does not insist on
+        if source.sum() < 1 and (self.evidence.last <= end).any():
+            # Somebody began it, which the prior does not insist on.
+            source += 1e-30 * (self.evidence.first == self.evidence.first.min())
+            source /= source.sum()
         return Estimate(
             source=source,
             first=source / max(source.sum(), 1e-300),

@@ -32,7 +32,7 @@ EVERYTHING = WAITS | ARCS | BACKGROUND | RECORDS
 
 NO_HEAD = -1
 UNLIKELY = 1e-200  # in place of 0, so that a chain can leave a state that is impossible
-INEXPLICABLE = 1e-12  # likewise, of a hearing that nothing explains
+INEXPLICABLE = 1e-20  # likewise, of a hearing that nothing explains
 _END_WIDTH = 0.5  # of the priors of the start and of now, in spans
 
 

@@ -89,7 +89,7 @@ def _telling(observation: Observation, given: Assumptions, clock: Clock) -> dict
     elif clock.stepwise and given.model != "auto":
         # Under si the law only proposes times.
         values = {"shape": 1.0, "scale": _INSTANT if given.model == "ic" else 2.0}
-    if not clock.paced:
+    if not clock.has_unit:
         values.setdefault("scale", 1 / DELAYS_IN_SPAN)  # nothing else sets the unit
     if p is None and given.hazards is not None:
         p = given.hazards[0] if given.model == "si" else 1 - np.prod(1 - given.hazards)

@@ -79,7 +79,7 @@ def pose(
         last_record=float(clock.last_record),
         span=float(clock.span),
         contacts=float(contacts(curve, clock.span)),
-        paced=clock.paced,
+        has_unit=clock.has_unit,
         n_sources=given.sources or 0,
         log_hiding=math.log(given.hiding) if clock.stepwise and clock.start is not None else 0.0,
     )

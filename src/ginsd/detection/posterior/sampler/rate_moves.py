@@ -70,7 +70,7 @@ def list_moves(rates: np.ndarray, setting: Setting) -> np.ndarray:
             {"odds": -2},
             STRETCH_START,
             EVERYTHING,
-            continuous and not (setting.start_known or setting.paced),
+            continuous and not (setting.start_known or setting.has_unit),
         ),
     ]
     rows = [
@@ -153,7 +153,7 @@ def _move_times(chain: Chain, kind: int, change: float, old_lag: Lag) -> float:
     if kind == SCALE_LAGS:
         correction = _scale_lags(chain, old_lag)
     elif kind == STRETCH_START:
-        pivot = setting.first_record if setting.paced else setting.last_record
+        pivot = setting.first_record if setting.has_unit else setting.last_record
         correction = _stretch(chain, pivot, -1.0, change)
     elif kind == STRETCH_END:
         # The window is log-uniform, and so as likely to be drawn for the way back.

@@ -79,7 +79,7 @@ class Setting(NamedTuple):
     last_record: float
     span: float
     contacts: float  # how many hear along missing edges for each unit of α
-    paced: bool  # whether there are two times to compare
+    has_unit: bool  # whether there are two times to compare
     n_sources: int  # 0 if that is not known
     log_hiding: float  # of the factor by which a source is likelier to be of unknown state
 
