@@ -63,8 +63,9 @@ def check_names(names: pd.Series, label: str) -> None:
 def loose_names(names: pd.Series) -> pd.Series:
     """Names without what spreadsheets and typists change: case, spacing, leading zeros, `.0`."""
     plain = _where(names, _NOT_ASCII, lambda odd: odd.str.normalize("NFKC")).str.lower()
-    plain = plain.str.replace(r"\s\s+|[\t\n]", " ", regex=True).str.strip(" .")
+    plain = _where(plain, "  |[\t\n]", lambda n: n.str.replace(r"\s+", " ", regex=True))
     zeros = r"^0*(\d+?)(?:[.,]00?)?$"
+    plain = plain.str.strip(" .")
     return _where(plain, r"^-?\d", lambda n: as_integers(n).str.replace(zeros, r"\1", regex=True))
 
 
@@ -76,7 +77,8 @@ def as_seen(names: pd.Series) -> pd.Series:
 def _where(cells: pd.Series, pattern: str, change: Callable[[pd.Series], pd.Series]) -> pd.Series:
     """A slow change, for only the cells that need it."""
     needed, changed = cells.str.contains(pattern).to_numpy(bool), cells.copy()
-    changed[needed] = change(cells[needed]).array
+    if needed.any():
+        changed[needed] = change(cells[needed]).array
     return changed
 
 

@@ -86,8 +86,10 @@ def find_ends(table: Table, header: int | None, ends: list[str]) -> tuple[Table,
 
 
 def _headed_ends(titles: list[str]) -> list[tuple[int, int]]:
+    words = [(i, word) for i, word in enumerate(map(heading, titles)) if not word.isdigit()]
+
     def places(pattern: str) -> list[int]:
-        return [i for i, title in enumerate(titles) if re.fullmatch(pattern, heading(title))]
+        return [i for i, word in words if re.fullmatch(pattern, word)]
 
     return [pair for tail, head in _PAIRS for pair in zip(places(tail), places(head), strict=False)]
 
@@ -110,8 +112,9 @@ def _mimics_header(table: Table, index: int) -> bool:
 def _are_names(table: Table, row: list[str], places: Sequence[int]) -> bool:
     """Whether other rows hold those cells of this row, or the same with other digits."""
     others = table.cells[(table.column(0) != row[0]) | (table.column(1) != row[1])]
+    columns = (others[i].iloc[:rows] for rows in (1000, None) for i in places)  # the top first
     shapes = "|".join(re.sub(r"\d+", r"\\d+", re.escape(row[i])) for i in places if row[i])
-    return any(others[i].str.fullmatch(f"(?:{shapes})").any() for i in places if shapes)
+    return any(cells.str.fullmatch(f"(?:{shapes})").any() for cells in columns if shapes)
 
 
 def _unknown_header(table: Table, ends: list[str]) -> int | None:
@@ -195,7 +198,8 @@ def _refuse_adjacency_list(table: Table) -> None:
         listed = ragged and table.is_keyed and 2 in _name_columns(table)
     else:
         firsts = second.str.extract(r"^\W*(\w[^,;|'\" ]*)['\"]?[,;| ]")[0].dropna().unique()
-        listed = table.is_keyed and 2 * table.column(0).isin(firsts).sum() > len(firsts)
+        heads = table.column(0) if len(firsts) and table.is_keyed else second[:0]
+        listed = 2 * heads.isin(firsts).sum() > len(firsts)
     if listed or second.str.match(r"\{[}']").any():  # NetworkX can give each neighbour a row
         raise GinsdError(
             f"{table.label} looks like an adjacency list, which is not read. Give one edge a row, "
