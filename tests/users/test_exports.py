@@ -93,8 +93,12 @@ def test_refusals_give_the_true_cause(locate, folder, cause):
     assert cause in err
 
 
-def test_rs_bare_na_is_a_gap(locate, save):
+def test_cases_whose_infector_is_rs_na_are_sources(locate):
     assert locate("r-na-node")[1] == {"ana", "ivy", "kai"}
+
+
+def test_rs_bare_na_is_a_gap(save):
+    assert "NA" not in read_graph(EXPORTS / "r-na-node/edges.csv").names
     assert edges(read_graph(save('"from","to"\n"NA","a"\nNA,"b"\n'))) == {"NA-a"}
     assert edges(read_graph(save('from,to\nNA,EU\nEU,"Asia, east"\n'))) >= {"EU-NA"}
     assert edges(read_graph(save("from,to\nNA,1\n1,2\n"))) == {"1-2"}
