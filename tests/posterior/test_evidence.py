@@ -226,6 +226,15 @@ def test_a_setting_that_cannot_act_is_an_error(timed, given, message):
         ginsd.locate(CHAIN, sheet, **given)
 
 
+def test_gin_sd_of_two_layers_tells_the_ends_of_a_pair_apart():
+    """With three layers it mostly cannot: docs/methods.md lists that as a limit."""
+    pytest.importorskip("dgl")
+    edges, heard = (CASES / "gin-sd-pairs" / name for name in ("edges.csv", "heard.csv"))
+    model = ginsd.train(edges, sources=0.2, p=0.9, hide=0, layers=2, steps=200, snapshots=50)
+    found = ginsd.locate(edges, heard, weights=model)
+    assert set(found["node"][found["source"] == 1]) == {f"a{i}" for i in range(30)}
+
+
 def changed(sheet, node, change):
     sheet, row = sheet.copy(), sheet["node"] == node
     if change == "late":

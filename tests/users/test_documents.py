@@ -33,9 +33,14 @@ def test_the_commands_run(page, tmp_path, monkeypatch):
 
 
 def test_the_tutorials_story_is_true():
-    found = ginsd.locate(EXAMPLES / "edges.csv", EXAMPLES / "heard.csv").query("source == 1")
+    files = EXAMPLES / "edges.csv", EXAMPLES / "heard.csv"
+    found = ginsd.locate(*files).set_index("node")["probability"]
+    assert found[["Chen Berg", "Eli Gill"]].min() > 0.9
+    assert found.index[2:4].tolist() == ["Hana Iyer", "Gus Diaz"]
+    assert found.sum() == pytest.approx(3, abs=0.5)
+    named = ginsd.locate(*files, steps=3).query("source == 1")
     truth = pd.read_csv(EXAMPLES / "truth.csv").query("source == 1")
-    assert set(found["node"]) == set(truth["node"]) == {"Chen Berg", "Eli Gill", "Gus Diaz"}
+    assert set(named["node"]) == set(truth["node"]) == {"Chen Berg", "Eli Gill", "Gus Diaz"}
     tutorial = (ROOT / "docs/tutorial.md").read_text("utf-8")
     quoted = "".join(re.findall(r"(?s)```text\n(.*?)```", tutorial)).splitlines()
     rows = "".join(path.read_text() for path in EXAMPLES.glob("*.csv")).splitlines()

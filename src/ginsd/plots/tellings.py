@@ -14,6 +14,12 @@ from ginsd.plots.labels import one_font_warning, short_name
 from ginsd.timeline import DAY, Timeline, clock_text
 
 MOST_ROWS, MOST_SUSPECTS = 32, 10
+# For ticks a year, month, ... or second apart: their labels, the corner's, and a round tick's.
+_DATE_FORMATS = (
+    ["%Y", "%b", "%d %b", "%H:%M", "%H:%M", "%H:%M:%S"],
+    ["", "%Y", "%Y", "%d %b %Y", "%d %b %Y", "%d %b %Y"],
+    ["", "%Y", "%d %b", "%d %b", "%H:%M", "%H:%M:%S"],
+)
 _SUSPECT = 0.02  # a lesser chance of being a source earns no row by itself
 
 
@@ -73,7 +79,7 @@ def _on_axis(axes: Axes, rows: pd.DataFrame, timeline: Timeline, unit: str | Non
     if hasattr(origin, "tzinfo"):
         locator = AutoDateLocator(origin.tzinfo, minticks=3, maxticks=9)
         axes.xaxis.set_major_locator(locator)
-        axes.xaxis.set_major_formatter(ConciseDateFormatter(locator, origin.tzinfo))
+        axes.xaxis.set_major_formatter(ConciseDateFormatter(locator, origin.tzinfo, *_DATE_FORMATS))
         return rows.assign(**{name: rows[name] / DAY + date2num(origin) for name in columns})
     axes.xaxis.set_major_formatter(lambda x, _: clock_text(origin + pd.Timedelta(seconds=x)))
     return rows

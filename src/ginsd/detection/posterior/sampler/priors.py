@@ -36,11 +36,8 @@ def rate_priors(
         for name, (mean, deviation) in PRIORS.items()
     }
     n = observation.graph.n_nodes
-    if n < _SMALL_GRAPH:  # there, a handful of sources would be most of the nodes
-        priors["sources"] = (
-            priors["sources"][0] + math.log(n / _SMALL_GRAPH),
-            priors["sources"][1],
-        )
+    for name in ("sources", "missing"):  # on a small graph, a handful would be most of the nodes
+        priors[name] = (priors[name][0] + math.log(min(n / _SMALL_GRAPH, 1)), priors[name][1])
     expected = given.sources - 1.0 if given.sources else None  # besides the first
     if given.source_share is not None:
         expected = -n * math.log1p(-min(given.source_share, _SUREST))
