@@ -142,7 +142,7 @@ def sampled(times, recovered, lag, resolution, rng, seed):
     problem = replace(
         problem,
         curve=level_curve(STRANGERS),
-        setting=problem.setting._replace(span=1.0),
+        setting=problem.setting._replace(span=1.0, earliest_now=-np.inf),
     )
     run = run_chains(problem, 0, tolerance=0, effort=0.1, seed=seed, threads=1)
     return problem.members, [tally for own in run.tallies for tally in own]

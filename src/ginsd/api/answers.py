@@ -65,10 +65,7 @@ def answer(chosen: Chosen, seen: Observation, plot: str | Path | None = None) ->
 def _explained(
     chosen: Chosen, posterior: Posterior, seen: Observation, plot: str | Path | None
 ) -> pd.DataFrame:
-    if chosen.model is None:
-        posterior.check(seen)
-        seen = replace(seen, exact_times=seen.exact_times and not posterior.settings["time_noise"])
-    found = posterior.explain(seen)
+    found = posterior.explain(seen if chosen.model else posterior.admit(seen))
     prediction, story = found.prediction, found.story
     order = _ranked(seen, prediction.scores, found.first)
     table = _table(seen, prediction, order, chosen.name, "probability")

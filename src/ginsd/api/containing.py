@@ -125,8 +125,7 @@ def _draw(seen: Observation, settings: Mapping[str, Any], **own: Any) -> Draws:
     for name in sorted(own.keys() & settings.keys()):
         raise GinsdError(f"{name} has an option of its own (--{name}), so it is not a setting here")
     posterior = Posterior(**settings, **own)
-    posterior.check(seen)
-    return posterior.draw(seen, seed=own["seed"])
+    return posterior.draw(posterior.admit(seen), seed=own["seed"])
 
 
 def _now(draws: Draws, seen: Observation) -> Any:

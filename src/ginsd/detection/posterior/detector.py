@@ -68,12 +68,17 @@ class Posterior(Learner):
             warnings,
         )
 
-    def check(self, observation: Observation) -> None:
-        """Refuse a setting that cannot act. `predict` passes over those, as it may meet evidence
-        of several kinds."""
+    def admit(self, observation: Observation) -> Observation:
+        """For a user's own settings and evidence: make each setting act, or refuse it.
+
+        `predict` passes over those that cannot, as it may meet evidence of several kinds.
+        """
+        if self.settings["time_noise"]:
+            observation = replace(observation, exact_times=False)
         clock = read_clock(observation, assume(self.settings, self._learned, observation))
         for conflict in conflicts(self.settings, observation, clock):
             raise GinsdError(conflict)
+        return observation
 
     def draw(
         self, observation: Observation, newly_heard: np.ndarray | None = None, seed: int = 0

@@ -21,15 +21,17 @@ from ginsd.detection.posterior.sampler.state import (
 )
 from ginsd.observation import HEARD, NOT_HEARD
 
-_LAGS = (0.03, 0.5)  # the least and the greatest that a chain begins with, in delays
+# From the first chain's guess to the last's: lags, in delays; and delays, in typical gaps between
+# neighbours' records.
+_LAGS, _DELAYS = (0.03, 0.5), (3.0, 0.8)
 _LAST_LAG = 5  # medians
 _PROBES = 8  # far-flung nodes, by whose distances the centre is found
 _GENERATIONS = 32  # of named parents that are put in order
 
 
 def begin_chains(problem: Problem, rngs: list[np.random.Generator]) -> list[Chain]:
-    roots, lags = _roots(problem, rngs), np.geomspace(*_LAGS, len(rngs))
-    return [_begin(problem, *guesses) for guesses in zip(roots, lags, rngs, strict=True)]
+    roots, places = _roots(problem, rngs), np.linspace(0, 1, len(rngs))
+    return [_begin(problem, *guesses) for guesses in zip(roots, places, rngs, strict=True)]
 
 
 def _roots(problem: Problem, rngs: list[np.random.Generator]) -> list[int | None]:
@@ -51,14 +53,15 @@ def _roots(problem: Problem, rngs: list[np.random.Generator]) -> list[int | None
     return ranked[(places * len(ranked)).astype(int)].tolist()
 
 
-def _begin(problem: Problem, root: int | None, lag: float, rng: np.random.Generator) -> Chain:
+def _begin(problem: Problem, root: int | None, place: float, rng: np.random.Generator) -> Chain:
     nodes, clock, skeleton = problem.nodes.copy(), problem.clock, problem.skeleton
-    rates, heard = _guess_rates(problem, lag, rng), nodes["state"] == HEARD
+    rates, heard = _guess_rates(problem, place, rng), nodes["state"] == HEARD
     times, now = _guess_times(problem, root, rates["value"][LAG], rng), clock.now
     if now is None:
+        earliest = problem.setting.earliest_now
         # With long lags, the last records came well after the last hearings.
         now = clock.last_record + clock.resolution * rng.random() - _LAST_LAG * rates["value"][LAG]
-        now = max(now, np.median(times[heard]) if heard.any() and not clock.stepwise else now)
+        now = max(now, np.ceil(earliest) if clock.stepwise else earliest)
         times = np.where(times < now, times, now - rng.random(len(nodes)) * rates["value"][LAG])
         now += 0 if clock.stepwise else 0.001  # a quiet spell of 0 could not be scaled
     times = np.minimum(times, np.where(nodes["timed"], now, np.minimum(now, nodes["high"] - 1)))
@@ -92,23 +95,23 @@ def _begin(problem: Problem, root: int | None, lag: float, rng: np.random.Genera
     )
 
 
-def _guess_rates(problem: Problem, lag: float, rng: np.random.Generator) -> np.ndarray:
+def _guess_rates(problem: Problem, place: float, rng: np.random.Generator) -> np.ndarray:
+    lag, delay = (first * (last / first) ** place for first, last in (_LAGS, _DELAYS))
     rates, clock, skeleton = problem.rates.copy(), problem.clock, problem.skeleton
     guesses = np.exp(rng.normal(rates["centre"], rates["deviation"] / 2))
     guesses[MISSING] = 0.1 / clock.span  # so that nobody quite lacks a teller
     records = clock.records[problem.members]
-    gaps = (records[skeleton.indices] - records[skeleton.tails]) * (problem.links["outward"] > 0)
+    arcs = (problem.links["outward"] > 0) & np.isfinite(records)[skeleton.tails]
+    heads = skeleton.indices[arcs]
+    gaps = records[heads] - records[skeleton.tails[arcs]]
     guesses[ODDS] = rng.uniform(1, 3)
     if (gaps > 0).any():
-        guesses[SCALE] = np.median(gaps[gaps > 0]) * rng.uniform(0.8, 1.5)
-        # The share of the arcs from an earlier node that reached a later one.
-        untold = problem.nodes["refusals"][np.isfinite(records)].sum() + np.sum(gaps > 0)
-        refused = (problem.nodes["state"] == NOT_HEARD)[skeleton.indices] & (
-            problem.links["outward"] > 0
-        )
-        untold += np.sum(refused & np.isfinite(records)[skeleton.tails])
-        told = np.count_nonzero(np.bincount(skeleton.indices[gaps > 0]))
-        guesses[ODDS] *= told / (untold - told + 1)
+        guesses[SCALE] = np.median(gaps[gaps > 0]) * delay
+        # Of the arcs from an earlier node, how many were needed to reach a later one.
+        tried = np.sum((gaps > 0) | (problem.nodes["state"][heads] == NOT_HEARD))
+        tried += problem.nodes["refusals"][np.isfinite(records)].sum()
+        told = np.count_nonzero(np.bincount(heads[gaps > 0]))
+        guesses[ODDS] *= delay * told / (tried - told + 1)
     guesses[CLOSURE] = lag  # likewise from next to none to a good deal
     guesses[LAG] = lag * guesses[SCALE]
     rates["value"] = np.where(rates["deviation"] > 0, guesses, rates["value"])

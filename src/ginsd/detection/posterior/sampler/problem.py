@@ -78,6 +78,7 @@ def pose(
         first_record=float(clock.first_record),
         last_record=float(clock.last_record),
         span=float(clock.span),
+        earliest_now=float(np.median(clock.records[clock.timed])) if clock.dated else -np.inf,
         contacts=float(contacts(curve, clock.span)),
         has_unit=clock.has_unit,
         n_sources=given.sources or 0,

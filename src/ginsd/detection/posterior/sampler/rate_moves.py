@@ -168,6 +168,8 @@ def _move_times(chain: Chain, kind: int, change: float, old_lag: Lag) -> float:
     latest = _find_ends(chain)
     if not setting.now_known:
         scalars.now = latest + quiet
+        if scalars.now < setting.earliest_now:
+            return -math.inf
     if latest > scalars.now or (setting.start_known and scalars.start != start):
         return -math.inf
     return correction if scalars.now - scalars.start < _LONGEST * setting.span else -math.inf

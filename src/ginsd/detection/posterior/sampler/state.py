@@ -78,6 +78,7 @@ class Setting(NamedTuple):
     first_record: float  # these three set the priors of the start and of now
     last_record: float
     span: float
+    earliest_now: float  # records may lag past now, but not most of them
     contacts: float  # how many hear along missing edges for each unit of α
     has_unit: bool  # whether there are two times to compare
     n_sources: int  # 0 if that is not known
