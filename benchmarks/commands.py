@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from time import perf_counter
 
 import networkx as nx
 import numpy as np
@@ -27,8 +28,27 @@ def rows(graphs: Graphs) -> Iterator[Row]:
             theirs = min(seconds_of(lambda: nx.read_edgelist(edges)) for _ in range(2))
             yield Row("read-edge-list", name, ours, "networkx", theirs)
             yield _command("ginsd-locate", name, ["locate", edges, heard], runs)
+            with_clock_times(pd.read_csv(heard)).to_csv(heard, index=False)
+            yield wall_row("ginsd-locate, clock times", name, ["locate", edges, heard], runs)
         _write_files(coauthor_graph(TEN_MILLION_EDGES, np.random.default_rng(0)), edges, heard)
         yield _command("ginsd-locate", "synthetic-3m", ["locate", edges, heard], runs=1)
+
+
+def with_clock_times(steps: pd.DataFrame) -> pd.DataFrame:
+    within_step = np.random.default_rng(0).random(len(steps))
+    return steps.assign(time=3600 * (steps["time"] + within_step))
+
+
+def wall_row(task: str, graph: str, words: list[str | Path], runs: int) -> Row:
+    """For a command that uses all cores: its wall time on two threads."""
+
+    def run() -> tuple[float, float]:
+        began = perf_counter()
+        _, megabytes = run_command("ginsd", *words, "--threads", "2")
+        return perf_counter() - began, megabytes
+
+    seconds, megabytes = min(run() for _ in range(runs))
+    return Row(task, graph, seconds, megabytes=megabytes)
 
 
 def _command(task: str, graph: str, words: list[str | Path], runs: int) -> Row:

@@ -6,12 +6,12 @@ It uses all cores, so these rows are wall time, on two threads.
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
 
 import numpy as np
 
 import ginsd
-from benchmarks.harness import Graphs, Row, run_command
+from benchmarks.commands import wall_row, with_clock_times
+from benchmarks.harness import Graphs, Row
 
 # The graph, the source (None: the best-connected node), k, and the runs: the first may compile.
 CASES = [("facebook", "2282", 10, 3), ("lastfm", "1250", 10, 3), ("synthetic-317k", None, 50, 1)]
@@ -27,23 +27,21 @@ def rows(graphs: Graphs) -> Iterator[Row]:
             np.savetxt(edges, graph.name_of(ends), fmt="%s")
             origin = source or str(graph.name_of([graph.degrees.argmax()])[0])
             for model, options in MODELS.items():
-                words = [str(edges), "--source", origin, "-k", str(k), "--p", "0.1", *options]
-                yield _row(f"ginsd-contain-k{k}{model}", name, words, runs)
+                words = [
+                    "contain",
+                    str(edges),
+                    "--source",
+                    origin,
+                    "-k",
+                    str(k),
+                    "--p",
+                    "0.1",
+                    *options,
+                ]
+                yield wall_row(f"ginsd-contain-k{k}{model}", name, words, runs)
 
             steps = ginsd.simulate(graph)[0]
-            within_step = np.random.default_rng(0).random(len(steps))
-            clock = steps.assign(time=3600 * (steps["time"] + within_step))
-            for times, sheet in (("steps", steps), ("clock times", clock)):
+            for times, sheet in (("steps", steps), ("clock times", with_clock_times(steps))):
                 sheet.to_csv(heard, index=False)
-                words = [str(edges), str(heard), "-k", "10"]
-                yield _row(f"ginsd-contain-k10, from {times}", name, words, min(runs, 2))
-
-
-def _row(task: str, graph: str, words: list[str], runs: int) -> Row:
-    def run() -> tuple[float, float]:
-        began = perf_counter()
-        _, megabytes = run_command("ginsd", "contain", *words, "--threads", "2")
-        return perf_counter() - began, megabytes
-
-    seconds, megabytes = min(run() for _ in range(runs))
-    return Row(task, graph, seconds, megabytes=megabytes)
+                words = ["contain", str(edges), str(heard), "-k", "10"]
+                yield wall_row(f"ginsd-contain-k10, from {times}", name, words, min(runs, 2))

@@ -1,4 +1,4 @@
-"""The posterior for one snapshot at δ = 0.2, EM included. No other package does this."""
+"""The posterior for one snapshot at δ = 0.2, its rates included. No other package does this."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -19,4 +19,6 @@ def rows(graphs: Graphs) -> Iterator[Row]:
         seconds = 3600 * (steps.times + rng.random(graph.n_nodes))
         clock = replace(steps, times=seconds, start=None, end=None)
         for task, seen in (("posterior", steps), ("posterior, clock times", clock)):
-            yield Row(task, name, best_seconds(partial(Posterior().predict, seen), repeats=2))
+            yield Row(
+                task, name, best_seconds(partial(Posterior(threads=1).predict, seen), repeats=2)
+            )
