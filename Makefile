@@ -8,7 +8,6 @@ PIP_INSTALL := $(BIN)/python -m pip install --constraint constraints.txt
 
 demo: $(INSTALLED)
 	$(BIN)/snakemake --cores $(CORES) --configfile config/demo.yaml
-	@echo "Done. See results/demo/figures, results/demo/tables and results/demo/claims.md"
 
 test: $(INSTALLED)
 	$(BIN)/python -m pytest
@@ -37,13 +36,13 @@ $(INSTALLED): pyproject.toml constraints.txt | $(BIN)/python
 	touch $@
 
 $(BIN)/python:
-	@for python in python3.11 python3 python; do \
-	  if $$python -c 'import sys; sys.exit(sys.version_info[:2] != (3, 11))' 2>/dev/null; then \
+	@for python in python3.11 python3.12 python3 python; do \
+	  if $$python -c 'import sys; sys.exit(sys.version_info[:2] not in [(3, 11), (3, 12)])' 2>/dev/null; then \
 	    $$python -m venv .venv && exit 0; \
 	    rm -rf .venv; \
 	  fi; \
 	done; \
 	if command -v uv >/dev/null; then exec uv venv --seed --python 3.11 .venv; fi; \
-	echo "ginsd needs Python 3.11 with its venv module: DGL has no working wheel for a later one." >&2; \
+	echo "The networks need Python 3.11 or 3.12, with its venv module: DGL has no wheel for a later one." >&2; \
 	echo "Install it, or install uv (https://docs.astral.sh/uv/), which fetches it. Then run make again." >&2; \
 	exit 1

@@ -1,14 +1,28 @@
 # ginsd's experiments. `snakemake --cores N` runs all that config/config.yaml asks for.
 
+from snakemake.exceptions import WorkflowError
+from snakemake.utils import min_version
 
-configfile: f"{workflow.basedir}/config/config.yaml"
+from ginsd.errors import GinsdError
+from ginsd.pipeline.config import check_yaml
+
+min_version("9.0")
+DEFAULT_CONFIG = f"{workflow.basedir}/config/config.yaml"
+
+try:
+    check_yaml([*workflow.configfiles, DEFAULT_CONFIG])
+except GinsdError as error:
+    raise WorkflowError(str(error)) from None
+
+
+configfile: DEFAULT_CONFIG
 
 
 report: "workflow/report/workflow.rst"
 
 
-include: "workflow/rules/common.smk"
-include: "workflow/rules/simulation.smk"
+include: "workflow/rules/common.smk"  # the checked config, and the studies that it calls for
+include: "workflow/rules/graphs.smk"
 include: "workflow/rules/detection.smk"
 include: "workflow/rules/reports.smk"
 include: "workflow/rules/calibration.smk"
@@ -20,18 +34,14 @@ include: "workflow/rules/summary.smk"
 rule all:
     default_target: True
     input:
-        DETECTION,
-        CONTAINMENT,
-        SUMMARY,
+        reports_of("all"),
 
 
 rule detection:
     input:
-        DETECTION,
-        SUMMARY,
+        reports_of("detection"),
 
 
 rule containment:
     input:
-        CONTAINMENT,
-        SUMMARY,
+        reports_of("containment"),

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
+import torch
+from torch_geometric.data import Data
+from torch_geometric.transforms import AddLaplacianEigenvectorPE
 
-from benchmarks.harness import MEDIUM, Graphs, Row, best_seconds, seconds_of
+from benchmarks.harness import MEDIUM, Graphs, Row, best_seconds
 from ginsd.detection.gin_sd.positions import Positions
-from ginsd.detection.networks import dgl
 from ginsd.diffusion.masks import observe
 from ginsd.diffusion.snapshots import draw_cascade
-
-PEER_LIMIT = 10_000  # nodes; the peer is dense, and cubic in time
 
 
 def rows(graphs: Graphs) -> Iterator[Row]:
@@ -20,8 +20,8 @@ def rows(graphs: Graphs) -> Iterator[Row]:
         seen = observe(graph, draw_cascade(graph, rng), 0.2, rng)
         seconds = best_seconds(partial(Positions(8).prepare, seen))
         subgraph = graph.subgraph(seen.candidates)
-        if subgraph.n_nodes > PEER_LIMIT:
-            yield Row("positions", name, seconds)
-            continue
-        theirs = partial(dgl.lap_pe, dgl.from_scipy(subgraph.adjacency), 8)
-        yield Row("positions", name, seconds, "dgl.lap_pe", seconds_of(theirs))
+        arcs = torch.from_numpy(np.stack([subgraph.tails, subgraph.indices])).long()
+        # At our tolerance. The peer skips one trivial vector, where we skip one for each component.
+        transform = AddLaplacianEigenvectorPE(8, is_undirected=True, tol=1e-4)
+        theirs = partial(transform, Data(edge_index=arcs, num_nodes=subgraph.n_nodes))
+        yield Row("positions", name, seconds, "pytorch-geometric", best_seconds(theirs, 3))

@@ -6,6 +6,8 @@ import sys
 from dataclasses import asdict
 from importlib import import_module
 
+from ginsd.pipeline.jobs import ALLOCATOR
+
 MODULES = ["train_step", "simulate", "positions", "posterior", "cell", "commands", "containment"]
 COLUMNS = ["task", "graph", "peer", "seconds", "peer_seconds", "ratio"]
 
@@ -16,6 +18,9 @@ def main() -> None:
     parser.add_argument("--data-dir", default="data")
     parser.add_argument("--output", default="results/benchmarks.csv")
     arguments = parser.parse_args()
+    # Ours and the peers' run as the pipeline's jobs do. glibc reads this as a process starts.
+    if not ALLOCATOR.keys() <= os.environ.keys():
+        os.execve(sys.executable, sys.orig_argv, ALLOCATOR | dict(os.environ))
     for library in ("OMP", "MKL", "OPENBLAS", "NUMBA"):  # each reads this when it is imported
         os.environ[f"{library}_NUM_THREADS"] = "1"
 

@@ -10,7 +10,7 @@ from torch_geometric.nn import GATv2Conv
 
 from benchmarks.harness import MEDIUM, Graphs, Row, best_seconds
 from ginsd.detection.gin_sd.attention import FusedGATv2Conv
-from ginsd.detection.gin_sd.detector import GinSdNetwork
+from ginsd.detection.gin_sd.network import GinSdNetwork
 from ginsd.detection.networks import dgl
 from ginsd.detection.networks.network import Batch
 from ginsd.detection.networks.views import whole_view

@@ -1,20 +1,20 @@
 #!/usr/bin/env bash
 # Install ginsd in a clean environment, from a wheel or from git, and run the demo in a new folder.
-# Usage, after `make install`: tests/installed.sh wheel|git
+# Usage, after `make install`: tests/installed.sh wheel|git [PYTHON]
 set -euo pipefail
 checkout=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
-"$checkout/.venv/bin/python" -m venv env
+"${2:-$checkout/.venv/bin/python}" -m venv env
 case "${1:-}" in
 wheel)
     env/bin/pip wheel --quiet --no-deps --wheel-dir dist "$checkout"
     package=$(echo dist/ginsd-*.whl)
     ;;
 git) package="git+file://$checkout" ;;
-*) echo "usage: $0 wheel|git" >&2 && exit 2 ;;
+*) echo "usage: $0 wheel|git [PYTHON]" >&2 && exit 2 ;;
 esac
 env/bin/pip install --quiet --constraint "$checkout/constraints.txt" "$package"
 

@@ -43,13 +43,10 @@ def snakemake(folder, config, *arguments, succeeds=True, source=None):
     return done.stdout
 
 
-def pending_jobs(folder, config, source=None):
-    """The jobs that `snakemake detection` would run, each named by its log.
-
-    Provenance is left out: it follows any edit at all.
-    """
-    printed = snakemake(folder, config, "detection", "--dry-run", source=source)
-    return set(re.findall(r"log: results/\w+/logs/(\S+)\.log", printed)) - {"provenance"}
+def pending_jobs(folder, config, source=None, target="detection"):
+    """The jobs that would run, each named by its log."""
+    printed = snakemake(folder, config, target, "--dry-run", source=source)
+    return set(re.findall(r"log: results/\w+/logs/(\S+)\.log", printed))
 
 
 def scores(folder, name="tiny"):

@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from ginsd.kernel_cache import find_place_for_kernels
+
 if TYPE_CHECKING:
     from ginsd.api.containing import contain as contain
     from ginsd.api.locating import locate as locate
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
     from ginsd.io.observations import read_observations as read_observations
     from ginsd.observation import Example as Example
     from ginsd.observation import Observation as Observation
+
+find_place_for_kernels()
 
 # Imported on first use, so that `ginsd --help` and dry runs load nothing heavy.
 _HOMES = {

@@ -1,26 +1,73 @@
-"""How good an answer is. Sources are the positive class."""
+"""How good an answer is. Sources are the positive class. A new metric is a line in `METRICS`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Answers beside the truth. Nodes run along the last axis, and snapshots along any other."""
+
+    answer: np.ndarray  # what the metric reads: a mask of the nodes named, or their scores
+    sources: np.ndarray
+    incomplete: np.ndarray
+
+
+@dataclass(frozen=True)
+class Metric:
+    measure: Callable[[Outcome], np.ndarray]  # a value for each snapshot
+    reads: Literal["decision", "scores"]
+    label: str
+    heading: str | None = None  # if it has one, it is in the tables, with an interval
+
+
+def _accuracy(outcome: Outcome) -> np.ndarray:
+    return (outcome.answer == outcome.sources).mean(-1)
+
+
+def _precision(outcome: Outcome) -> np.ndarray:
+    """Naming nobody has precision 0."""
+    return (outcome.answer & outcome.sources).sum(-1) / np.maximum(outcome.answer.sum(-1), 1)
+
+
+def _recall(outcome: Outcome) -> np.ndarray:
+    return (outcome.answer & outcome.sources).sum(-1) / np.maximum(outcome.sources.sum(-1), 1)
+
+
+def _f_score(outcome: Outcome) -> np.ndarray:
+    named, sources = outcome.answer, outcome.sources
+    return 2 * (named & sources).sum(-1) / np.maximum(named.sum(-1) + sources.sum(-1), 1)
+
+
+def _hidden_recall(outcome: Outcome) -> np.ndarray:
+    """The recall among incomplete sources, and NaN where there are none."""
+    hidden = outcome.sources & outcome.incomplete
+    return np.where(hidden.any(-1), _recall(Outcome(outcome.answer, hidden, hidden)), np.nan)
+
+
+def _average_precision(outcome: Outcome) -> np.ndarray:
+    return np.array(list(map(average_precision, outcome.answer, outcome.sources)))
+
+
+METRICS = {
+    "accuracy": Metric(_accuracy, "decision", "Accuracy", "Acc"),
+    "precision": Metric(_precision, "decision", "Precision"),
+    "recall": Metric(_recall, "decision", "Recall"),
+    "f_score": Metric(_f_score, "decision", "F-score", "F"),
+    "hidden_recall": Metric(_hidden_recall, "decision", "Recall of hidden sources"),
+    "average_precision": Metric(_average_precision, "scores", "Average precision"),
+}
 
 
 def decision_metrics(
     named: np.ndarray, sources: np.ndarray, incomplete: np.ndarray
 ) -> dict[str, np.ndarray]:
-    """Metrics of masks over the nodes (the last axis). Naming nobody has precision 0.
-
-    `hidden_recall` is the recall among incomplete sources, and NaN where there are none.
-    """
-    found = (named & sources).sum(-1)
-    n_named, n_sources = named.sum(-1), sources.sum(-1)
-    n_hidden = (sources & incomplete).sum(-1)
-    hidden_found = (named & sources & incomplete).sum(-1)
-    return {
-        "accuracy": (named == sources).mean(-1),
-        "precision": found / np.maximum(n_named, 1),
-        "recall": found / np.maximum(n_sources, 1),
-        "f_score": 2 * found / np.maximum(n_named + n_sources, 1),
-        "hidden_recall": np.where(n_hidden > 0, hidden_found / np.maximum(n_hidden, 1), np.nan),
-    }
+    """The metrics that need no scores."""
+    outcome = Outcome(named, sources, incomplete)
+    return {name: m.measure(outcome) for name, m in METRICS.items() if m.reads == "decision"}
 
 
 def average_precision(scores: np.ndarray, sources: np.ndarray) -> float:

@@ -1,18 +1,19 @@
-import subprocess
-import sys
-from pathlib import Path
+import shutil
+from copy import deepcopy
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
 import yaml
+from snakemake.utils import update_config
+from workflow_runs import ROOT, pending_jobs, snakemake
 
 from ginsd.api.inputs import as_graph
 from ginsd.errors import GinsdError
 from ginsd.graph import Graph
 from ginsd.pipeline.storage import write_graph
-from ginsd.studies.config import load_config
+from ginsd.studies.config import Config
 from ginsd.studies.containment.claims import containment_claims
 from ginsd.studies.containment.grid import ContainmentGrid
 from ginsd.studies.containment.incomplete import compare_planners
@@ -20,15 +21,13 @@ from ginsd.studies.containment.selectors import compare_selectors
 from ginsd.studies.containment.settings import Containment
 from ginsd.studies.containment.summary import relative, summarise
 from ginsd.studies.containment.tables import tabulate
-from ginsd.studies.detection.grid import Grid
 
-ROOT = Path(__file__).parents[2]
 DEFAULTS = yaml.safe_load((ROOT / "config/config.yaml").read_text())
 MINE = {"graphs": {"mine": {"path": __file__}}}
 
 
 def cases(**changes):
-    return ContainmentGrid(Grid(load_config(DEFAULTS | changes)))
+    return ContainmentGrid(Config.checked(DEFAULTS | changes))
 
 
 @pytest.mark.parametrize(
@@ -49,7 +48,7 @@ def test_the_graphs_follow_the_configs_datasets(changes, expected):
 
 
 def test_the_config_file_shows_the_defaults():
-    assert load_config(DEFAULTS).containment == Containment()
+    assert Config.checked(DEFAULTS).containment == Containment()
 
 
 @pytest.mark.parametrize(
@@ -63,28 +62,6 @@ def test_the_config_file_shows_the_defaults():
 def test_a_wrong_setting_is_named(section, message):
     with pytest.raises(GinsdError, match=message):
         cases(containment=section)
-
-
-@pytest.mark.parametrize(
-    ("section", "rerun"),
-    [
-        ({"selectors": {"delays": [0.2, 0.20, 0.9]}}, [False, False, False]),
-        ({"selectors": {"greedy_candidates": None}}, [True, True, False]),
-        ({"incomplete": {"p_known": [0.5]}}, [False, False, True]),
-        ({"p_limiting": 0.5}, [True, False, True]),
-        ({"k": 3}, [True, True, True]),
-    ],
-)
-def test_a_setting_reruns_only_the_jobs_that_use_it(section, rerun):
-    before, after = (
-        [
-            grid.selectors_call("lastfm", "degree", "mcicm", "0.2"),
-            grid.selectors_call("lastfm", "degree", "coicm", "0.2"),
-            grid.incomplete_call("lastfm", "degree", "0.3"),
-        ]
-        for grid in (cases(), cases(containment=section))
-    )
-    assert [a != b for a, b in zip(before, after, strict=True)] == rerun
 
 
 def test_relative_savings_have_intervals_that_cover():
@@ -102,7 +79,7 @@ def run_experiments(folder, graph):
     write_graph(stored, graph, {})
     setup = {"seed": 0, "dataset": "007", "sources": "random", "model": "mcicm", "delay": 0.3}
     setup |= {"k": 1, "p": 0.3, "p_limiting": 1.0, "simulations": 50}
-    compare_selectors(stored, trials[0], setup, 2, 20, None)
+    compare_selectors(stored, trials[0], setup, 2, {"simulations": 20, "candidates": None})
     compare_planners(stored, trials[1], setup, [0.5, 1.0], 2, 0.05)
     summarise(trials, str(folder / "all.csv"))
     containment_claims(trials, str(folder / "claims.md"))
@@ -153,30 +130,71 @@ def test_verdicts_follow_the_savings(tmp_path, share, verdict):
     assert [section.split("**")[1] for section in sections] == [verdict] * 4
 
 
-def test_the_target_makes_every_output_on_a_users_directed_graph(tmp_path):
-    nx.write_edgelist(
-        nx.gnm_random_graph(40, 200, 1, directed=True), tmp_path / "e.txt", data=False
-    )
-    config = {
-        "datasets": ["mine"],
-        "graphs": {"mine": {"path": "e.txt", "directed": True}},
-        "containment": {
-            "sources": ["degree"],
-            "k": 3,
-            "p": 0.3,
-            "p_limiting": 0.5,
-            "selectors": {"models": ["mcicm"], "delays": [0.2], "rumors": 2},
-            "incomplete": {"delays": [0.3], "p_known": [0.5], "rumors": 2},
-        },
-    }
-    (tmp_path / "mine.yaml").write_text(yaml.safe_dump(config))
-    options = ["-s", ROOT / "Snakefile", "--configfile", "mine.yaml", "--cores", "1"]
-    command = [sys.executable, "-m", "snakemake", "containment", *options]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    results = tmp_path / "results/paper"
+OWN_GRAPH = {
+    "name": "tiny",
+    "datasets": ["mine"],
+    "deltas": [0.2],
+    "methods": ["earliest"],
+    "simulation": {"snapshots": 6},
+    "graphs": {"mine": {"path": "e.txt", "directed": True}},
+    "containment": {
+        "sources": ["degree"],
+        "k": 3,
+        "p": 0.3,
+        "p_limiting": 0.5,
+        "selectors": {"delays": [0.2], "rumors": 2},
+        "incomplete": {"delays": [0.3], "p_known": [0.5], "rumors": 2},
+    },
+}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("containment")
+    nx.write_edgelist(nx.gnm_random_graph(40, 200, 1, directed=True), folder / "e.txt", data=False)
+    assert "Default selector" in snakemake(folder, OWN_GRAPH, "containment")
+    return folder
+
+
+def test_the_target_makes_every_output_on_a_users_directed_graph(folder):
+    results = folder / "results/tiny"
     rows = pd.read_csv(results / "containment.csv")
-    assert rows.groupby("experiment").size().to_dict() == {"selectors": 6 * 3, "incomplete": 4}
+    assert rows.groupby("experiment").size().to_dict() == {"selectors": 2 * 6 * 3, "incomplete": 4}
     assert ((rows["saved_low"] <= rows["saved"]) & (rows["saved"] <= rows["saved_high"])).all()
-    drawn = {path.stem for path in results.glob("figures/*.pdf")}
-    assert drawn == {"containment-mcicm", "planning", "prediction", "prediction-newly"}
+    drawn = {path.stem.removeprefix("containment-") for path in results.glob("figures/*.pdf")}
+    assert drawn == {"mcicm", "coicm", "planning", "prediction", "prediction-newly"}
+
+
+@pytest.mark.parametrize(
+    ("section", "rerun"),
+    [
+        ({"selectors": {"delays": [0.2, 0.20, 0.9]}}, [False, False, False]),
+        ({"selectors": {"greedy_candidates": None}}, [True, True, False]),
+        ({"selectors": {"rumors": 200, "greedy_simulations": 2}}, [True, True, False]),  # swapped
+        ({"incomplete": {"p_known": [0.4]}}, [False, False, True]),
+        ({"p_limiting": 0.6}, [True, False, True]),
+        ({"k": 4}, [True, True, True]),
+    ],
+)
+def test_a_setting_reruns_only_the_jobs_that_use_it(folder, section, rerun):
+    config = deepcopy(OWN_GRAPH)
+    update_config(config, {"containment": section})
+    pending = pending_jobs(folder, config, target="containment")
+    jobs = [f"selectors/mine/degree/{model}/0.2" for model in ("mcicm", "coicm")]
+    assert [job in pending for job in [*jobs, "incomplete/mine/degree/0.3"]] == rerun
+
+
+def test_detection_alone_removes_these_reports_once_they_are_stale(folder, tmp_path):
+    copy = shutil.copytree(folder, tmp_path / "copy")
+    results = copy / "results/tiny"
+    (results / "figures/mine.png").write_text("a file of the user's")
+    reports = [results / "containment.csv", *results.glob("[tf]*/[cp]*.*")]
+    snakemake(copy, OWN_GRAPH, "results/tiny/metrics.csv")
+    assert len(reports) == 17 and all(path.exists() for path in reports)
+
+    with (copy / "e.txt").open("a") as edges:
+        print("0 40", file=edges)
+    snakemake(copy, OWN_GRAPH, "detection")
+    assert not any(path.exists() for path in reports)
+    assert "Containment" not in (results / "claims.md").read_text()
+    assert (results / "figures/mine.png").exists()

@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from workflow_runs import ROOT
+
 import ginsd
 
 PACKAGE = Path(ginsd.__file__).parent
@@ -40,7 +42,12 @@ def test_no_module_imports_upwards_sideways_or_snakemake():
 
 def test_planning_a_run_imports_nothing_heavy():
     check = (
-        "import sys, ginsd.studies.provenance;"
+        "import sys, yaml, ginsd.pipeline.provenance, ginsd.studies.ending;"
+        "from ginsd.studies.detection.grid import Config, Grid;"
+        "Grid(Config.checked(yaml.safe_load(sys.stdin))).study;"
         "print(*{'torch', 'numba', 'pandas', 'matplotlib'} & set(sys.modules))"
     )
-    assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == ""
+    config = (ROOT / "config/config.yaml").read_text()
+    assert not subprocess.check_output(
+        [sys.executable, "-c", check], input=config, text=True
+    ).strip()

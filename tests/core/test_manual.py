@@ -5,7 +5,7 @@ import re
 import pytest
 from workflow_runs import ROOT
 
-from ginsd.detection.registry import METHODS
+from ginsd.detection.registry import METHODS, find_method
 from ginsd.pipeline.datasets import DATASETS
 from ginsd.studies.config import Config
 from ginsd.studies.detection.settings import SCENARIOS, Simulation
@@ -18,7 +18,7 @@ def code_words(*pages):
 
 
 def test_every_method_and_parameter_is_described():
-    parameters = {name for method in METHODS.values() for name in method.parameters}
+    parameters = {name for method in METHODS for name in find_method(method).parameters}
     assert {*METHODS, *parameters} <= code_words("methods.md", "posterior.md")
 
 

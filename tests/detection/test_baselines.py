@@ -6,7 +6,7 @@ from hypothesis import given
 from small_cases import clustered_graph, networks
 
 from ginsd.detection.baselines.epa import Epa
-from ginsd.detection.baselines.ivgd import InvertibleDiffusion
+from ginsd.detection.baselines.ivgd_network import InvertibleDiffusion
 from ginsd.detection.baselines.lpsi import Lpsi, propagate_labels
 from ginsd.detection.baselines.rules import Earliest
 from ginsd.detection.networks.views import whole_view

@@ -10,22 +10,26 @@ import torch
 from small_cases import clustered_graph, examples_on
 
 from ginsd.detection.model import fit_model, load_model
-from ginsd.detection.registry import METHODS
+from ginsd.detection.networks.batches import endless_batches
+from ginsd.detection.networks.training import validation_loss
+from ginsd.detection.networks.views import whole_view
+from ginsd.detection.registry import METHODS, find_method
 from ginsd.errors import GinsdError
 from ginsd.graph import Graph
 from ginsd.metrics import average_precision
 from ginsd.observation import Cascade, Example, Observation
 
 every_method = pytest.mark.parametrize("name", METHODS)
+every_network = pytest.mark.parametrize("name", [n for n in METHODS if find_method(n).is_network])
 
 
-def fit(name, examples, steps, **changes):
-    method = METHODS[name]
+def fit(name, examples, steps, seed=0, **changes):
+    method = find_method(name)
     changes |= {"steps": steps, "batch_nodes": 600} if method.is_network else {}
     split = max(1, len(examples) * 3 // 4)
     parts = examples[:split], examples[split:] or examples
     parameters = method.defaults | changes
-    return fit_model(name, method.import_path, parameters, *parts, np.random.default_rng(0))
+    return fit_model(name, method.import_path, parameters, *parts, np.random.default_rng(seed))
 
 
 @cache
@@ -106,7 +110,7 @@ def test_an_arc_and_an_isolated_node_give_three_finite_scores(name):
     assert scores.shape == (1, 3) and np.isfinite(scores).all()
 
 
-@pytest.mark.parametrize("name", [name for name in METHODS if METHODS[name].times == "ignores"])
+@pytest.mark.parametrize("name", [name for name in METHODS if find_method(name).times == "ignores"])
 def test_a_method_listed_as_ignoring_times_does(name):
     timeless = [
         replace(seen, times=np.full(120, np.nan), start=None, end=None) for seen in unseen()
@@ -114,10 +118,50 @@ def test_a_method_listed_as_ignoring_times_does(name):
     assert np.array_equal(scores_of(trained(name), timeless), scores_of(trained(name), unseen()))
 
 
-@pytest.mark.parametrize("name", [name for name in METHODS if METHODS[name].is_network])
+@pytest.mark.parametrize("name", [n for n in METHODS if not find_method(n).declaration.parents])
+def test_a_method_listed_as_ignoring_parents_does(name):
+    told = [replace(e.observation, parents=e.truth.parents) for e in examples()[70:]]
+    assert np.array_equal(scores_of(trained(name), told), scores_of(trained(name), unseen()))
+
+
+@cache
+def lessons(n_nodes):
+    """Examples to learn from, and to be tested on."""
+    every = examples() if n_nodes == 120 else examples_on(clustered_graph(n_nodes), 40)
+    return every[: len(every) * 7 // 10], every[len(every) * 7 // 10 :]
+
+
+def loss_on(model, test):
+    view, rng = whole_view(test[0].observation.graph, len(test)), np.random.default_rng(0)
+    batch = next(endless_batches(test, model.detector.inputs, [view], rng))
+    return validation_loss(model.detector.fitted, [batch])
+
+
+@cache
+def luckiest_start(name, n_nodes):
+    training, test = lessons(n_nodes)
+    starts = (fit(name, training[:4], 1, seed, learning_rate=0) for seed in range(1, 5))
+    return min(loss_on(model, test) for model in starts)
+
+
+def has_learned(model, n_nodes=120):
+    """By its loss, since the ranking of an untrained network often beats chance."""
+    return loss_on(model, lessons(n_nodes)[1]) < 0.95 * luckiest_start(model.method, n_nodes)
+
+
+@every_network
+def test_a_network_learns(name):
+    assert has_learned(trained(name))
+
+
+@every_network
 def test_a_network_learns_from_sampled_subgraphs(name):
-    model = fit(name, examples()[:70], steps=100, step_size=1400)
-    assert mean_precision(scores_of(model, unseen())) > 0.11
+    assert has_learned(fit(name, lessons(1000)[0], steps=100, step_size=10_000), 1000)
+
+
+@every_network
+def test_at_a_learning_rate_of_zero_it_does_not(name):
+    assert not has_learned(fit(name, examples()[:70], steps=100, learning_rate=0))
 
 
 def test_gin_sd_finds_the_visible_sources():

@@ -11,13 +11,13 @@ from ginsd.detection.gin_sd.positions import Positions, laplacian_eigenvectors
 from ginsd.detection.networks import dgl
 from ginsd.detection.networks.network import Network
 from ginsd.detection.networks.views import whole_view
-from ginsd.detection.registry import METHODS
+from ginsd.detection.registry import find_method
 from ginsd.graph import Graph
 from ginsd.observation import Observation
 
 
 def detector(name="gin-sd", **changes):
-    return create_detector(METHODS[name].import_path, METHODS[name].defaults | changes)
+    return create_detector(find_method(name).import_path, find_method(name).defaults | changes)
 
 
 @pytest.mark.parametrize(

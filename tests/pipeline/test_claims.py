@@ -6,10 +6,12 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
+from workflow_runs import TINY
 
-from ginsd.detection.registry import METHODS
 from ginsd.pipeline.tables import Bold, bold_best
+from ginsd.studies.config import Config
 from ginsd.studies.detection.claims import detection_claims
+from ginsd.studies.detection.grid import Grid
 from ginsd.studies.detection.summary import summarise
 
 # For each method: accuracy, then F-score at δ = 0 and at δ = 0.2.
@@ -47,8 +49,8 @@ def snapshots_file(folder, levels, luck_of_repeats=(0,)):
 
 
 def verdicts(folder, levels):
-    methods = [{"name": name, **vars(METHODS[name])} for name in levels]
-    detection_claims(snapshots_file(folder, levels), folder / "claims.md", methods)
+    methods = Grid(Config.checked(TINY | {"methods": list(levels)})).shown_methods()
+    detection_claims(snapshots_file(folder, levels), folder / "claims.md", methods, "paper")
     return re.findall(r"\*\*([\w ]+)\*\*", (folder / "claims.md").read_text())
 
 

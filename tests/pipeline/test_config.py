@@ -5,20 +5,24 @@ import yaml
 from snakemake.utils import update_config
 from workflow_runs import ROOT, TINY, snakemake
 
+from ginsd.cli.init import copy_workflow
+from ginsd.detection.registry import find_method
 from ginsd.errors import GinsdError
+from ginsd.pipeline.config import check_yaml
 from ginsd.pipeline.digests import code_digest, find_source
-from ginsd.studies.config import Config, load_config
+from ginsd.studies.config import Config
 from ginsd.studies.detection.grid import Cell, Grid
+from ginsd.studies.detection.settings import Simulation
 
 
 def grid(**changes):
-    return Grid(load_config(TINY | changes))
+    return Grid(Config.checked(TINY | changes))
 
 
 def preset(path):
     config = yaml.safe_load((ROOT / "config/config.yaml").read_text())
     update_config(config, yaml.safe_load((ROOT / path).read_text()))
-    return Grid(load_config(config))
+    return Grid(Config.checked(config))
 
 
 def test_equal_numbers_are_one_level_with_one_path():
@@ -46,6 +50,8 @@ def test_a_rate_written_1e_3_is_a_number():
         ({"detectors": {"gin-sd": {"parameters": {"kernel": "fuzed"}}}}, "Did you mean 'fused'"),
         ({"detectors": {"gin-sd": {"per_dataset": {"jaz": {}}}}}, "Did you mean 'jazz'"),
         ({"detectors": {"mine": {"import": "nowhere:Mine"}}}, "no module 'nowhere'"),
+        ({"detectors": {"a": {"base": "b"}, "b": {"base": "a"}}}, "a is its own base"),
+        ({"simulation": {"model": "sis"}}, "unknown model 'sis'. Did you mean 'si'"),
         ({"deltas": [20]}, "deltas.0: Input should be less than 1, not 20"),
         ({"name": "../up"}, "name: names become folders"),
         ({"simulation": {"p_low": 0.9}}, "p_low is above p_high"),
@@ -65,19 +71,49 @@ def test_a_mistake_stops_snakemake_before_any_job(tmp_path):
     assert not (tmp_path / "results").exists()
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("training:\n  steps: 5\nseed: 1\ntraining: {}\n", "line 4: `training` .* on line 1"),
+        ("training:\n  steps: 5\n  steps: 6\n", "line 3: `steps`"),
+        ("seed: 1\ntraining:\n\tsteps: 5\n", "line 3: a tab"),
+    ],
+)
+def test_a_fault_in_the_yaml_is_named_with_its_line(tmp_path, text, message):
+    (tmp_path / "config.yaml").write_text(text)
+    with pytest.raises(GinsdError, match=message):
+        check_yaml([tmp_path / "config.yaml"])
+
+
+def test_snakemake_checks_the_yaml_of_both_config_files(tmp_path):
+    assert "test.yaml, line 2" in snakemake(tmp_path, "seed: 1\nseed: 2", "-n", succeeds=False)
+    copy_workflow(tmp_path)
+    (tmp_path / "config/config.yaml").write_text("training:\n\tsteps: 5\n")
+    printed = snakemake(tmp_path, TINY, "-n", "--snakefile", "Snakefile", succeeds=False)
+    assert "config.yaml, line 2: a tab" in printed
+
+
+def test_the_config_file_shows_the_defaults():
+    shown = preset("config/config.yaml")
+    assert shown.config.simulation == Simulation()
+    assert all(
+        method.defaults == find_method(name).defaults for name, method in shown.methods.items()
+    )
+
+
 def test_ablations_and_variants_follow_the_method_that_they_vary():
     detectors = {
         "gin-sd": {"parameters": {"heads": 2}, "per_dataset": {"jazz": {"heads": 8}}},
         "mine": {"base": "no-pem", "parameters": {"layers": 5}},
     }
-    config = load_config(TINY | {"detectors": detectors})
+    config = Config.checked(TINY | {"detectors": detectors})
     wanted = {"heads": 2, "eigenvectors": 0, "layers": 5, "steps": 5}
     assert wanted.items() <= config.method("mine").defaults.items()
     assert config.method("no-afm", "jazz").defaults["heads"] == 8
 
 
 def test_training_steps_are_not_the_steps_of_the_posteriors_cascade():
-    assert load_config(TINY).method("posterior").defaults["steps"] is None
+    assert Config.checked(TINY).method("posterior").defaults["steps"] is None
 
 
 def test_a_method_shares_a_run_only_between_scenarios_that_look_alike_to_it():

@@ -11,11 +11,11 @@ import pytest
 from ginsd.artifacts import read_artifact
 from ginsd.errors import GinsdError
 from ginsd.pipeline import downloads
+from ginsd.pipeline.config import GraphEntry
 from ginsd.pipeline.datasets import DATASETS, Dataset
 from ginsd.pipeline.downloads import PublishedFile, fetch
 from ginsd.pipeline.graphs import store_built_in, store_own
 from ginsd.pipeline.storage import load_graph
-from ginsd.studies.detection.settings import GraphEntry
 
 EDGES = b"a b\nb c\n"
 
@@ -29,6 +29,7 @@ def zipped():
 
 
 FILES = {
+    "/busy-once.txt": EDGES,
     "/edges.txt.gz": gzip.compress(EDGES),
     "/net.zip": zipped(),
     "/wrong.txt": b"<html>Sign in</html>",
@@ -39,19 +40,24 @@ FILES = {
 @pytest.fixture
 def published(monkeypatch):
     """Describes our file as lying at these paths of a server on loopback."""
-    finished = threading.Event()
+    finished, asked = threading.Event(), []
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             if self.path == "/silent":
                 finished.wait(30)
                 return
+            asked.append(self.path)
+            if self.path == "/busy-once.txt" and asked.count(self.path) == 1:
+                self.send_error(503)
+                return
             self.send_response(200 if self.path in FILES else 404)
             self.end_headers()
             self.wfile.write(FILES.get(self.path, b""))
 
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    monkeypatch.setattr(downloads, "TIMEOUT_SECONDS", 2)
+    monkeypatch.setattr(downloads, "TIMEOUT_SECONDS", 1)
+    monkeypatch.setattr(downloads, "RETRIES", 1)
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         root, digest = f"http://127.0.0.1:{server.server_port}", hashlib.sha256(EDGES).hexdigest()
@@ -73,6 +79,16 @@ def test_a_download_is_kept_and_then_used(published, tmp_path, monkeypatch, path
 def test_the_second_source_stands_in(published, tmp_path, first):
     assert fetch(published(first, "/edges.txt.gz"), tmp_path) == EDGES
     assert [path.name for path in tmp_path.iterdir()] == ["edges.txt.gz"]
+
+
+def test_a_server_that_is_busy_once_is_asked_again(published, tmp_path):
+    assert fetch(published("/busy-once.txt"), tmp_path) == EDGES
+
+
+def test_a_download_past_the_limit_is_given_up(published, tmp_path, monkeypatch):
+    monkeypatch.setattr(downloads, "MAX_BYTES", 10)
+    with pytest.raises(GinsdError, match="larger than 10 bytes"):
+        fetch(published("/net.zip"), tmp_path)
 
 
 def test_failure_leaves_no_file_and_says_what_to_do(published, tmp_path):

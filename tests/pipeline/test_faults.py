@@ -1,5 +1,6 @@
 import os
 import random
+import shutil
 import signal
 import subprocess
 import time
@@ -30,6 +31,7 @@ def test_one_failing_method_or_dataset_stops_no_other(tmp_path):
     printed = snakemake(tmp_path, config, "detection", succeeds=False)
     results = tmp_path / "results/tiny"
     assert "ZeroDivisionError" in printed and "Traceback" not in printed
+    assert "Error in rule detect" in printed
     assert "1 / 0" in (results / "logs/detect/karate/paper/0.2/broken/0.log").read_text()
     assert "error: empty.csv" in (results / "logs/graph/empty.log").read_text()
     assert (results / "scores/karate/paper/0.2/earliest/0.safetensors").exists()
@@ -49,6 +51,20 @@ def test_a_truncated_artifact_is_named_and_remade_once_deleted(tmp_path):
     pd.testing.assert_frame_equal(scores(tmp_path), before)
 
 
+def test_the_scores_of_another_method_or_seed_are_refused(tmp_path):
+    config = TINY | {"methods": ["earliest", "all-infected"]}
+    snakemake(tmp_path, config, METRICS)
+    other = "results/other/scores/karate/paper/0.2/earliest/0.safetensors"
+    snakemake(tmp_path, config | {"name": "other", "seed": 1}, other)
+    cell = tmp_path / "results/tiny/scores/karate/paper/0.2"
+    for path, fault in [
+        (tmp_path / other, "seed 1, not 0"),
+        (cell / "all-infected/0.safetensors", "method 'all-infected', not 'earliest'"),
+    ]:
+        shutil.copyfile(path, cell / "earliest/0.safetensors")
+        assert fault in snakemake(tmp_path, config, METRICS, succeeds=False)
+
+
 def test_twenty_kills_lose_no_finished_job_and_change_no_score(tmp_path):
     methods = [*TINY["methods"], "no-sources", "all-infected"]
     config = TINY | {"deltas": [step / 20 for step in range(8)], "methods": methods}
@@ -58,7 +74,7 @@ def test_twenty_kills_lose_no_finished_job_and_change_no_score(tmp_path):
     rng, finished, interrupted = random.Random(0), {}, 0
     for kill in [signal.SIGKILL, signal.SIGINT, signal.SIGKILL, signal.SIGTERM] * 5:
         with subprocess.Popen(
-            command(broken, config, METRICS),
+            command(broken, config, METRICS, "--verbose"),
             cwd=broken,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

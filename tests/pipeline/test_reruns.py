@@ -1,6 +1,7 @@
 """After an edit, exactly the affected jobs run again."""
 
 import os
+import re
 import shutil
 
 import pytest
@@ -40,10 +41,16 @@ def edited_source(tmp_path, file, addition="EDITED = True"):
     return tmp_path
 
 
-def test_comments_spelling_and_the_data_folder_rerun_nothing(folder, tmp_path):
-    config = CONFIG | {"deltas": ["0.20", 0.2], "data_dir": "elsewhere"}
+def test_comments_docstrings_and_spelling_rerun_nothing(folder, tmp_path):
     source = edited_source(tmp_path, "graph.py", "# a comment")
-    assert pending_jobs(folder, "# a comment\n" + yaml.dump(config), source) == set()
+    module = source / "ginsd/graph.py"
+    module.write_text(re.sub(r'"""(?=\w)', '"""Edited. ', module.read_text()))
+    config = "# a comment\n" + yaml.dump(CONFIG | {"deltas": ["0.20", 0.2]})
+    assert pending_jobs(folder, config, source) == set()
+
+
+def test_moving_the_data_folder_is_only_recorded(folder):
+    assert pending_jobs(folder, CONFIG | {"data_dir": "elsewhere"}) == {"provenance"}
 
 
 @pytest.mark.parametrize(
@@ -82,7 +89,7 @@ def test_an_edit_to_the_code(folder, tmp_path, file, expected):
 
 def test_an_edit_to_a_figure_redraws_only_that(folder, tmp_path):
     source = edited_source(tmp_path, "plots/snapshot.py")
-    assert pending_jobs(folder, CONFIG, source) == {"figures/snapshot"}
+    assert pending_jobs(folder, CONFIG, source) == {"figures/snapshot", "provenance"}
 
 
 def test_a_changed_graph_is_noticed_though_it_looks_older(folder, tmp_path):

@@ -1,6 +1,7 @@
 """One whole run, and what it leaves."""
 
 import json
+import re
 import shutil
 import subprocess
 
@@ -12,12 +13,12 @@ from workflow_runs import ROOT, TINY, scores, snakemake
 
 import ginsd
 from ginsd.artifacts import read_artifact, write_artifact
-from ginsd.pipeline.storage import Cascades
-from ginsd.studies.config import load_config
+from ginsd.studies.config import Config
+from ginsd.studies.detection.cascades import Cascades
 from ginsd.studies.detection.detect import detect
 from ginsd.studies.detection.grid import Grid
 
-LABEL = "<b> a_b&c $x$ =1+1 | 50%"
+LABEL = r"<b> a_b&c $x$ =1+1 | 50% \textbf{Ours}"
 CONFIG = TINY | {
     "datasets": ["karate", "007"],
     "deltas": [0, 0.2],
@@ -42,7 +43,7 @@ def folder(tmp_path_factory):
     edges = nx.to_pandas_edgelist(nx.barabasi_albert_graph(60, 3, seed=0))
     edges.map("user {}".format).to_csv(folder / "edges.csv", index=False)
     shutil.copy(ROOT / "examples/detector/lonely.py", folder)
-    snakemake(folder, CONFIG)
+    (folder / "printed.txt").write_text(snakemake(folder, CONFIG))
     return folder
 
 
@@ -64,6 +65,24 @@ def test_a_users_label_stays_text(results):
     assert r"\<b\> a\_b\&c \$x\$ =1+1 \| 50%" in (results / "tables/comparison.md").read_text()
     assert "&lt;b&gt; a_b&amp;c $x$" in (results / "tables/comparison.html").read_text()
     assert r"a\_b\&c \$x\$ =1+1 \textbar{} 50\%" in (results / "tables/comparison.tex").read_text()
+    assert r"\textbackslash{}textbf\{Ours\}" in (results / "tables/comparison.tex").read_text()
+
+
+def test_a_run_shows_progress_and_ends_with_the_headline_table(folder):
+    printed = (folder / "printed.txt").read_text()
+    assert "safetensors" not in printed and len(printed.splitlines()) < 120
+    ending = printed.partition("(100%) done")[2]
+    tuned = scores(folder).query("method == 'lpsi' and decision == 'tuned' and delta == 0.2")
+    assert re.search(r"LPSI +no +{:.3f}\*? +{:.3f}".format(*tuned["f_score"]), ending)
+    assert LABEL in ending and "results/tiny" in ending
+    assert any("safetensors" in log.read_text() for log in folder.glob(".snakemake/log/*"))
+
+
+def test_a_training_log_holds_the_losses_and_the_stopping_step(results):
+    first, *lines = (results / "logs/detect/karate/paper/0.2/gin-sd/0.log").read_text().splitlines()
+    assert json.loads(first)["parameters"]["steps"] == 5
+    assert re.fullmatch(r"step 1: training loss [\d.]+, validation loss [\d.]+", lines[0])
+    assert re.match(r"Training stopped at step \d of 5", lines[-1])
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
@@ -119,8 +138,8 @@ def test_cascades_differ_from_one_another(results):
 
 @pytest.mark.parametrize("method", ["gin-sd", "posterior"])
 def test_hidden_truth_of_the_test_cascades_changes_nothing(results, tmp_path, method):
-    grid = Grid(load_config(TINY))
-    settings = json.loads(grid.detect_call(grid.cells[0], method, 0))["settings"]
+    grid = Grid(Config.checked(TINY))
+    settings = grid.run(grid.cells[0], method) | {"import_path": grid.method(method).import_path}
     graph, honest = (
         results / "graphs/karate.safetensors",
         results / "cascades/karate/paper.safetensors",

@@ -63,7 +63,7 @@ def test_ties_share_their_ranks():
 def test_from_a_users_files_to_the_table(tmp_path):
     outputs = stored(tmp_path, "a b 10 c 21 d 30\ne d 5 c 7 b 8\n")
     ranks, table = str(tmp_path / "ranks.csv"), tmp_path / "table.md"
-    rank_first_users(*outputs, ranks, "mine", 0.0, 0, None, {})
+    rank_first_users(*outputs, ranks, "mine", 0.0, 0, {"max_cascades": None}, {})
     first_users([ranks], [str(table)])
     top = pd.read_csv(ranks).groupby("method")["top_1"].mean().to_dict()
     assert top == {"posterior": 1, "earliest": 1, "degree": 0, "random": 0.25}
@@ -105,7 +105,7 @@ def test_published_files_are_found_and_lose_their_header(tmp_path, place):
 
 def test_christianity_has_its_published_counts(tmp_path, real_data):
     graph, records = str(tmp_path / "graph"), str(tmp_path / "records")
-    _, settings = Observed().job("christianity")
+    settings = Observed().source("christianity")
     files = [file | {"urls": ()} for file in settings["files"]]
     store_published(graph, records, "christianity", files, str(real_data / "graphs"))
     assert (load_graph(graph).n_nodes, load_graph(graph).n_edges) == (2897, 30044)

@@ -7,7 +7,7 @@ import pytest
 
 import ginsd
 from ginsd.detection.model import Model
-from ginsd.detection.registry import METHODS
+from ginsd.detection.registry import METHODS, find_method
 
 CLUB = nx.karate_club_graph()
 PATH = nx.path_graph("abcdefg")
@@ -54,7 +54,7 @@ def test_the_unit_and_origin_of_time_change_nothing():
         pd.testing.assert_frame_equal(table.drop(columns=moments), expected)
 
 
-@pytest.mark.parametrize("method", [name for name, m in METHODS.items() if not m.learns])
+@pytest.mark.parametrize("method", [name for name in METHODS if not find_method(name).learns])
 def test_only_probabilities_are_called_so(method):
     column = ginsd.locate(PATH, HEARD, method=method).columns[1]
     assert column == ("probability" if method == "posterior" else "score")

@@ -1,41 +1,38 @@
 # The checked config, and what all rules share.
 
 import os
+from pathlib import Path
 
-from snakemake.exceptions import WorkflowError
-from snakemake.utils import min_version
-
-from ginsd.errors import GinsdError
 from ginsd.pipeline import folder
-from ginsd.studies.config import load_config
-from ginsd.studies.detection.grid import Cell, Grid
-from ginsd.pipeline.jobs import call
-from ginsd.studies.detection.settings import NAME_PATTERN
-
-min_version("9.0")
+from ginsd.pipeline.config import NAME_PATTERN
+from ginsd.pipeline.digests import code_digest
+from ginsd.pipeline.jobs import ALLOCATOR
+from ginsd.pipeline.study import figure_files, made, table_files
+from ginsd.studies.config import Config
+from ginsd.studies.containment.grid import ContainmentGrid
+from ginsd.studies.detection.grid import Grid
+from ginsd.studies.observed.grid import observed_study
 
 try:
-    CONFIG = load_config(config)
-    GRID = Grid(CONFIG)
+    CONFIG = Config.checked(config)
+    GRID, CASES = Grid(CONFIG), ContainmentGrid(CONFIG)
     if workflow.is_main_process:
-        folder.check_records(GRID.folder)
+        folder.check_records(CONFIG.folder)
 except GinsdError as error:
     raise WorkflowError(str(error)) from None
 
 config["data_dir"] = CONFIG.data_dir
-RESULTS = GRID.folder
+RESULTS = CONFIG.folder
 LOGS = f"{RESULTS}/logs"
+SCRIPTS = Path(workflow.basedir, "workflow/scripts")
 
-# Each part of the workflow adds its own to these.
-TABLES = {"detection": [], "containment": []}  # the names of the tables that this config makes
-GRAPHS = {"detection": [GRID.graph_file(name) for name in CONFIG.datasets]}
-NOT_MADE = []  # tables and figures that another config under this name may have left behind
+# The studies behind each target.
+TARGETS = {"detection": [GRID.study, observed_study(CONFIG)], "containment": [CASES.study]}
+TARGETS["all"] = TARGETS["detection"] + TARGETS["containment"]
 
 # Jobs run side by side on one thread each; Snakemake tells every library so but Numba.
 os.environ["NUMBA_NUM_THREADS"] = "1"
-# glibc would hand every large tensor back to the kernel, and fault it in again at the next step.
-os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(2**27))
-os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(2**28))
+os.environ.update(ALLOCATOR | os.environ)
 
 
 wildcard_constraints:
@@ -46,21 +43,26 @@ wildcard_constraints:
     repeat=r"\d+",
 
 
-def cell(wildcards):
-    return Cell(wildcards.dataset, wildcards.scenario, wildcards.delta)
+def code(script, *imported_later):
+    """A digest of all that a script imports. Snakemake would notice an edit to the script alone."""
+    return code_digest(SCRIPTS / f"{script}.py", *imported_later)
 
 
-def table_files(name):
-    return [f"{RESULTS}/tables/{name}.{suffix}" for suffix in ("md", "tex", "html")]
+def reports_of(target):
+    return [study.reports for study in TARGETS[target]] + folder.joined_files(RESULTS)
 
 
-def figure_files(name):
-    return [f"{RESULTS}/figures/{name}.{suffix}" for suffix in ("png", "pdf")]
+def table(name, category):
+    return reported(table_files(RESULTS, name), name, "table", category)
 
 
-def reported(files, name, category):
+def figure(name, category):
+    return reported(figure_files(RESULTS, name), name, "figure", category)
+
+
+def reported(files, name, kind, category):
     """The files, with the one that a browser shows best put in `snakemake --report`."""
-    labels = {"name": name, "kind": "table" if "/tables/" in files[0] else "figure"}
+    labels = {"name": name, "kind": kind}
     entry = {"caption": f"../report/{name}.rst", "category": category, "labels": labels}
     return [report(file, **entry) if file.endswith((".html", ".png")) else file for file in files]
 
@@ -68,10 +70,5 @@ def reported(files, name, category):
 def by_size(base, per_million_edges):
     """Megabytes or minutes for a cluster job, by the size of its graph. A retry gets more."""
     return lambda wildcards, attempt: attempt * round(
-        base + per_million_edges * GRID.edges(wildcards.dataset) / 1e6
+        base + per_million_edges * CONFIG.edges(wildcards.dataset) / 1e6
     )
-
-
-onstart:
-    folder.mark_recorded(RESULTS)
-    folder.remove_leftovers(RESULTS, NOT_MADE)

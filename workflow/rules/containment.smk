@@ -1,24 +1,7 @@
 # Whom to tell the truth first: from graphs to containment.csv, with its tables and figures.
 
-from ginsd.studies.containment.grid import ContainmentGrid
-
-CASES = ContainmentGrid(GRID)
+SELECTORS, INCOMPLETE = CONFIG.containment.selectors, CONFIG.containment.incomplete
 TRIALS = CASES.selectors_files() + CASES.incomplete_files()
-CONTAINMENT_FIGURES = ["planning", "prediction", "prediction-newly"]
-for model in ("mcicm", "coicm"):
-    if model in CONFIG.containment.selectors.models:
-        CONTAINMENT_FIGURES.append(f"containment-{model}")
-    else:
-        NOT_MADE += figure_files(f"containment-{model}")
-
-GRAPHS["containment"] = [GRID.graph_file(name) for name in CASES.datasets]
-TABLES["containment"] += ["containment", "planning"]
-CONTAINMENT = [
-    f"{RESULTS}/containment.csv",
-    f"{RESULTS}/claims/containment.md",
-    [table_files(name) for name in ("containment", "planning")],
-    [figure_files(name) for name in CONTAINMENT_FIGURES],
-]
 
 
 wildcard_constraints:
@@ -29,7 +12,7 @@ wildcard_constraints:
 
 rule compare_selectors:
     input:
-        graph=GRID.graph_file("{dataset}"),
+        graph=CONFIG.graph_file("{dataset}"),
     output:
         trials=f"{CASES.folder}/selectors/{{dataset}}/{{sources}}/{{model}}/{{delay}}.csv",
     log:
@@ -38,14 +21,20 @@ rule compare_selectors:
         mem_mb=by_size(1000, 500),
         runtime=by_size(10, 60),
     params:
-        call=lambda w: CASES.selectors_call(w.dataset, w.sources, w.model, w.delay),
+        setup=lambda w: CASES.setup(w.dataset, w.sources, w.model, w.delay),
+        rumors=SELECTORS.rumors,
+        greedy={
+            "simulations": SELECTORS.greedy_simulations,
+            "candidates": SELECTORS.greedy_candidates,
+        },
+        code=code("containment/compare_selectors"),
     script:
-        "../scripts/job.py"
+        "../scripts/containment/compare_selectors.py"
 
 
 rule compare_planners:
     input:
-        graph=GRID.graph_file("{dataset}"),
+        graph=CONFIG.graph_file("{dataset}"),
     output:
         trials=f"{CASES.folder}/incomplete/{{dataset}}/{{sources}}/{{delay}}.csv",
     log:
@@ -54,9 +43,13 @@ rule compare_planners:
         mem_mb=by_size(1200, 1500),
         runtime=by_size(10, 60),
     params:
-        call=lambda w: CASES.incomplete_call(w.dataset, w.sources, w.delay),
+        setup=lambda w: CASES.setup(w.dataset, w.sources, "mcicm", w.delay),
+        p_known=INCOMPLETE.p_known,
+        rumors=INCOMPLETE.rumors,
+        effort=INCOMPLETE.effort,
+        code=code("containment/compare_planners"),
     script:
-        "../scripts/job.py"
+        "../scripts/containment/compare_planners.py"
 
 
 rule containment_results:
@@ -73,9 +66,9 @@ rule containment_results:
         f"{LOGS}/containment.log",
     localrule: True
     params:
-        call=call("studies.containment.summary:summarise"),
+        code=code("containment/results"),
     script:
-        "../scripts/job.py"
+        "../scripts/containment/results.py"
 
 
 rule containment_tables:
@@ -83,33 +76,29 @@ rule containment_tables:
         results=f"{RESULTS}/containment.csv",
         incomplete=CASES.incomplete_files(),
     output:
-        containment=reported(table_files("containment"), "containment", "Containment"),
-        planning=reported(table_files("planning"), "planning", "Containment"),
+        containment=table("containment", "Containment"),
+        planning=table("planning", "Containment"),
     log:
         f"{LOGS}/tables/containment.log",
     localrule: True
     params:
-        call=call("studies.containment.tables:tabulate"),
+        code=code("containment/tables"),
     script:
-        "../scripts/job.py"
+        "../scripts/containment/tables.py"
 
 
 rule containment_figures:
     input:
         results=f"{RESULTS}/containment.csv",
     output:
-        figures=[
-            file
-            for name in CONTAINMENT_FIGURES
-            for file in reported(figure_files(name), name, "Containment")
-        ],
+        figures=[file for name in made(CASES.study.figures) for file in figure(name, "Containment")],
     log:
         f"{LOGS}/figures/containment.log",
     localrule: True
     params:
-        call=call("studies.containment.figures:draw"),
+        code=code("containment/figures"),
     script:
-        "../scripts/job.py"
+        "../scripts/containment/figures.py"
 
 
 rule containment_claims:
@@ -121,6 +110,6 @@ rule containment_claims:
         f"{LOGS}/claims/containment.log",
     localrule: True
     params:
-        call=call("studies.containment.claims:containment_claims"),
+        code=code("containment/claims"),
     script:
-        "../scripts/job.py"
+        "../scripts/containment/claims.py"

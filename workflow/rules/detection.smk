@@ -1,15 +1,45 @@
-# From cascades to metrics.csv.
+# Finding the sources of simulated rumors: from graphs to metrics.csv.
+
+from ginsd.studies.detection.grid import Cell
 
 CELL = "{dataset}/{scenario}/{delta}"
+
+
+def cell(wildcards):
+    return Cell(wildcards.dataset, wildcards.scenario, wildcards.delta)
+
+
+def method(wildcards):
+    return GRID.method(wildcards.method, wildcards.dataset)
 
 
 def cascades_of(wildcards):
     return GRID.cascades_file(wildcards.dataset, wildcards.scenario)
 
 
+rule simulate:
+    input:
+        graph=CONFIG.graph_file("{dataset}"),
+    output:
+        cascades=f"{RESULTS}/cascades/{{dataset}}/{{scenario}}.safetensors",
+    log:
+        f"{LOGS}/simulate/{{dataset}}/{{scenario}}.log",
+    resources:
+        mem_mb=by_size(800, 400),
+        runtime=by_size(5, 2),
+    params:
+        dataset=lambda w: w.dataset,
+        seed=CONFIG.seed,
+        spreading=lambda w: GRID.spreading(w.scenario),
+        sample=lambda w: GRID.sample(w.dataset),
+        code=code("detection/simulate"),
+    script:
+        "../scripts/detection/simulate.py"
+
+
 rule features:
     input:
-        graph=GRID.graph_file("{dataset}"),
+        graph=CONFIG.graph_file("{dataset}"),
         cascades=cascades_of,
     output:
         features=f"{RESULTS}/features/{CELL}/{{method}}.safetensors",
@@ -19,14 +49,17 @@ rule features:
         mem_mb=by_size(1200, 800),
         runtime=by_size(5, 10),
     params:
-        call=lambda w: GRID.features_call(cell(w), w.method),
+        mask=lambda w: GRID.mask(cell(w)),
+        preparer=lambda w: method(w).declaration.preparer,
+        parameters=lambda w: method(w).feature_parameters,
+        code=lambda w: code("detection/features", method(w).declaration.preparer),
     script:
-        "../scripts/job.py"
+        "../scripts/detection/features.py"
 
 
 rule detect:
     input:
-        graph=GRID.graph_file("{dataset}"),
+        graph=CONFIG.graph_file("{dataset}"),
         cascades=cascades_of,
         features=lambda w: GRID.features_files(cell(w), w.method),
     output:
@@ -38,14 +71,19 @@ rule detect:
         mem_mb=by_size(1500, 1500),
         runtime=by_size(10, 10),
     params:
-        call=lambda w: GRID.detect_call(cell(w), w.method, int(w.repeat)),
+        mask=lambda w: GRID.mask(cell(w)),
+        method=lambda w: w.method,
+        import_path=lambda w: method(w).import_path,
+        parameters=lambda w: GRID.parameters(w.method, w.dataset),
+        repeat=lambda w: int(w.repeat),
+        code=lambda w: code("detection/detect", method(w).import_path),
     script:
-        "../scripts/job.py"
+        "../scripts/detection/detect.py"
 
 
 rule evaluate:
     input:
-        graph=GRID.graph_file("{dataset}"),
+        graph=CONFIG.graph_file("{dataset}"),
         cascades=cascades_of,
         scores=lambda w: [GRID.scores_file(cell(w), *run) for run in GRID.runs(cell(w))],
     output:
@@ -56,9 +94,12 @@ rule evaluate:
         mem_mb=by_size(800, 400),
         runtime=by_size(5, 2),
     params:
-        call=lambda w: GRID.evaluate_call(cell(w)),
+        scenario=lambda w: w.scenario,
+        mask=lambda w: GRID.mask(cell(w)),
+        runs=lambda w: [GRID.run(cell(w), *run) for run in GRID.runs(cell(w))],
+        code=code("detection/evaluate"),
     script:
-        "../scripts/job.py"
+        "../scripts/detection/evaluate.py"
 
 
 rule metrics:
@@ -75,6 +116,6 @@ rule metrics:
         f"{LOGS}/metrics.log",
     localrule: True
     params:
-        call=call("studies.detection.summary:summarise"),
+        code=code("detection/metrics"),
     script:
-        "../scripts/job.py"
+        "../scripts/detection/metrics.py"

@@ -1,14 +1,8 @@
 # Finding the first user of cascades that really happened.
 
-from ginsd.studies.detection.grid import format_delta
+from ginsd.pipeline.config import format_level
 
 OBSERVED = f"{RESULTS}/observed/{{dataset}}"
-GRAPHS["detection"] += expand(f"{OBSERVED}/graph.safetensors", dataset=CONFIG.observed.datasets)
-if CONFIG.observed.datasets:
-    TABLES["detection"].append("observed")
-    DETECTION += table_files("observed")
-else:
-    NOT_MADE += table_files("observed")
 
 
 rule observed_cascades:
@@ -19,9 +13,11 @@ rule observed_cascades:
         f"{LOGS}/observed/{{dataset}}/cascades.log",
     localrule: True  # a cluster's compute nodes often cannot download
     params:
-        call=lambda w: call(*CONFIG.observed.job(w.dataset)),
+        name=lambda w: w.dataset,
+        source=lambda w: CONFIG.observed.source(w.dataset),
+        code=code("observed/cascades"),
     script:
-        "../scripts/job.py"
+        "../scripts/observed/cascades.py"
 
 
 rule observed_ranks:
@@ -36,33 +32,29 @@ rule observed_ranks:
         mem_mb=2000,
         runtime=60,
     params:
-        call=lambda w: call(
-            "studies.observed.ranking:rank_first_users",
-            {
-                "dataset": w.dataset,
-                "delta": float(w.delta),
-                "seed": CONFIG.seed,
-                "max_cascades": CONFIG.observed.max_cascades,
-                "parameters": CONFIG.method("posterior").defaults,
-            },
-        ),
+        dataset=lambda w: w.dataset,
+        delta=lambda w: float(w.delta),
+        seed=CONFIG.seed,
+        sample={"max_cascades": CONFIG.observed.max_cascades},
+        parameters=CONFIG.method("posterior").defaults,
+        code=code("observed/ranks"),
     script:
-        "../scripts/job.py"
+        "../scripts/observed/ranks.py"
 
 
 rule table_observed:
     input:
         ranks=expand(
             f"{OBSERVED}/{{delta}}.csv",
-            dataset=list(dict.fromkeys(CONFIG.observed.datasets)),
-            delta=[format_delta(delta) for delta in CONFIG.deltas],
+            dataset=CONFIG.observed.datasets,
+            delta=[format_level(delta) for delta in CONFIG.deltas],
         ),
     output:
-        table=reported(table_files("observed"), "observed", "Detection"),
+        table=table("observed", "Detection"),
     log:
         f"{LOGS}/tables/observed.log",
     localrule: True
     params:
-        call=call("studies.observed.table:first_users"),
+        code=code("observed/table"),
     script:
-        "../scripts/job.py"
+        "../scripts/observed/table.py"

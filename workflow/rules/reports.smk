@@ -1,38 +1,10 @@
-# The tables, figures and verdicts of the source-detection experiment.
+# The tables, figures and verdicts of the source-detection study.
+# Params that may hold users' text are functions: in others, Snakemake takes braces for wildcards.
 
-MAIN_CELLS = GRID.main_cells()
-MAIN_CASCADES = {c.dataset: GRID.cascades_file(c.dataset, c.scenario) for c in MAIN_CELLS}
+MAIN_CASCADES = {c.dataset: GRID.cascades_file(c.dataset, c.scenario) for c in GRID.main_cells}
 PICTURED_CELL, PICTURED_METHODS = GRID.pictured()
-SCORE_TABLES = {
-    "comparison": GRID.report_call("tables:comparison"),
-    "ablation": GRID.report_call("tables:ablation"),
-    "scenarios": GRID.report_call("tables:scenarios"),
-}
-SCORE_FIGURES = {
-    "comparison": GRID.report_call("figures:headline"),
-    "delta": GRID.report_call("figures:delta", decision="own"),
-    "delta-tuned": GRID.report_call("figures:delta", decision="tuned"),
-    "cost": GRID.report_call("figures:cost"),
-    "ablation": GRID.report_call("figures:ablation"),
-    "scenarios": GRID.report_call("figures:scenarios"),
-}
-for name, wanted in {
-    "ablation": any(method.kind == "ablation" for method in GRID.methods.values()),
-    "scenarios": len(CONFIG.scenarios) > 1,
-}.items():
-    if not wanted:
-        del SCORE_TABLES[name], SCORE_FIGURES[name]
-        NOT_MADE += table_files(name) + figure_files(name)
 
-TABLES["detection"] += ["datasets", *SCORE_TABLES]
-DETECTION = [
-    f"{RESULTS}/metrics.csv",
-    f"{RESULTS}/claims/detection.md",
-    [table_files(name) for name in ["datasets", *SCORE_TABLES]],
-    [figure_files(name) for name in ["snapshot", *SCORE_FIGURES]],
-]
-
-for name, described in SCORE_TABLES.items():
+for name in made(GRID.score_tables):
 
     rule:
         name:
@@ -40,17 +12,19 @@ for name, described in SCORE_TABLES.items():
         input:
             metrics=f"{RESULTS}/metrics.csv",
         output:
-            table=reported(table_files(name), name, "Detection"),
+            table=table(name, "Detection"),
         log:
             f"{LOGS}/tables/{name}.log",
         localrule: True
         params:
-            call=described,
+            methods=lambda w: GRID.shown_methods(),
+            scenario=GRID.main_scenario,
+            code=code("detection/table"),
         script:
-            "../scripts/job.py"
+            "../scripts/detection/table.py"
 
 
-for name, described in SCORE_FIGURES.items():
+for name in made(GRID.score_figures):
 
     rule:
         name:
@@ -58,62 +32,64 @@ for name, described in SCORE_FIGURES.items():
         input:
             metrics=f"{RESULTS}/metrics.csv",
         output:
-            figure=reported(figure_files(name), name, "Detection"),
+            figure=figure(name, "Detection"),
         log:
             f"{LOGS}/figures/{name}.log",
         localrule: True
         params:
-            call=described,
+            methods=lambda w: GRID.shown_methods(),
+            scenario=GRID.main_scenario,
+            code=code("detection/figure"),
         script:
-            "../scripts/job.py"
+            "../scripts/detection/figure.py"
 
 
 rule table_datasets:
     input:
-        graphs=[GRID.graph_file(dataset) for dataset in MAIN_CASCADES],
+        graphs=[CONFIG.graph_file(dataset) for dataset in MAIN_CASCADES],
         cascades=list(MAIN_CASCADES.values()),
     output:
-        table=reported(table_files("datasets"), "datasets", "Detection"),
+        table=table("datasets", "Detection"),
     log:
         f"{LOGS}/tables/datasets.log",
     localrule: True
     params:
-        call=call("studies.detection.tables:datasets"),
+        scenario=GRID.main_scenario,
+        code=code("detection/table"),
     script:
-        "../scripts/job.py"
+        "../scripts/detection/table.py"
 
 
 rule figure_snapshot:
     input:
-        graph=GRID.graph_file(PICTURED_CELL.dataset),
+        graph=CONFIG.graph_file(PICTURED_CELL.dataset),
         cascades=MAIN_CASCADES[PICTURED_CELL.dataset],
         scores=[GRID.scores_file(PICTURED_CELL, name) for name in PICTURED_METHODS],
     output:
-        figure=reported(figure_files("snapshot"), "snapshot", "Detection"),
+        figure=figure("snapshot", "Detection"),
     log:
         f"{LOGS}/figures/snapshot.log",
     localrule: True
     params:
-        call=call(
-            "studies.detection.snapshot_figure:snapshot",
-            {
-                "mask": GRID.mask(PICTURED_CELL),
-                "labels": [GRID.methods[name].label for name in PICTURED_METHODS],
-            },
-        ),
+        mask=GRID.mask(PICTURED_CELL),
+        labels=lambda w: [GRID.methods[name].label for name in PICTURED_METHODS],
+        runs=lambda w: [GRID.run(PICTURED_CELL, name) for name in PICTURED_METHODS],
+        code=code("detection/figure_snapshot"),
     script:
-        "../scripts/job.py"
+        "../scripts/detection/figure_snapshot.py"
 
 
 rule detection_claims:
     input:
-        snapshots=[GRID.snapshots_file(cell) for cell in MAIN_CELLS],
+        snapshots=[GRID.snapshots_file(cell) for cell in GRID.main_cells],
     output:
         claims=f"{RESULTS}/claims/detection.md",
     log:
         f"{LOGS}/claims/detection.log",
     localrule: True
     params:
-        call=GRID.report_call("claims:detection_claims"),
+        methods=lambda w: GRID.shown_methods(),
+        scenario=GRID.main_scenario,
+        code=code("detection/claims"),
     script:
-        "../scripts/job.py"
+        "../scripts/detection/claims.py"

@@ -1,19 +1,40 @@
-# What spans all the experiments. Include this file last.
+# What spans the studies, and what happens as a run starts and ends.
 
-from ginsd.studies.provenance import circumstances
-
-SUMMARY = [f"{RESULTS}/claims.md", f"{RESULTS}/tables/all.tex", f"{RESULTS}/provenance.json"]
+from ginsd.pipeline.console import show_progress_only
+from ginsd.pipeline.provenance import method_facts, versions
+from ginsd.studies.ending import closing_words
 
 
 def asked_for():
-    """The experiments among the targets. A summary leaves out any other, which may be stale."""
-    targets = workflow.dag_settings.targets
-    return [name for name in TABLES if name in targets or "all" in targets] or list(TABLES)
+    """The studies among the targets. A summary leaves out any other, which may be stale."""
+    named = [s for target in workflow.dag_settings.targets for s in TARGETS.get(target, [])]
+    return [study for study in TARGETS["all"] if study in named or not named]
+
+
+def study_digests():
+    return {study.name: study.digest(SCRIPTS) for study in TARGETS["all"]}
+
+
+def outputs_of(jobs):
+    return {str(file) for job in jobs for file in job.output}
+
+
+onstart:
+    if not workflow.output_settings.verbose:
+        show_progress_only(logger)
+    current = outputs_of(workflow.dag.jobs) - outputs_of(workflow.dag.needrun_jobs())
+    folder.remove_stale(RESULTS, study_digests(), TARGETS["all"], current)
+
+
+onsuccess:
+    logger.info(closing_words(GRID, outputs_of(workflow.dag.jobs)))
 
 
 rule claims:
     input:
-        parts=lambda w: [f"{RESULTS}/claims/{part}.md" for part in asked_for()],
+        parts=lambda w: [
+            f for study in asked_for() for f in study.reports if f.startswith(f"{RESULTS}/claims/")
+        ],
     output:
         joined=report(
             f"{RESULTS}/claims.md",
@@ -25,28 +46,28 @@ rule claims:
         f"{LOGS}/claims.log",
     localrule: True
     params:
-        call=call("pipeline.joined:markdown"),
+        code=code("claims"),
     script:
-        "../scripts/job.py"
+        "../scripts/claims.py"
 
 
 rule all_tables:
     input:
-        parts=lambda w: [f"{RESULTS}/tables/{n}.tex" for part in asked_for() for n in TABLES[part]],
+        parts=lambda w: [f for study in asked_for() for f in study.reports if f.endswith(".tex")],
     output:
         joined=f"{RESULTS}/tables/all.tex",
     log:
         f"{LOGS}/tables/all.log",
     localrule: True
     params:
-        call=call("pipeline.joined:latex"),
+        code=code("all_tables"),
     script:
-        "../scripts/job.py"
+        "../scripts/all_tables.py"
 
 
 rule provenance:
     input:
-        graphs=lambda w: sorted({graph for part in asked_for() for graph in GRAPHS[part]}),
+        graphs=lambda w: sorted({graph for study in asked_for() for graph in study.graphs}),
     output:
         provenance=report(
             f"{RESULTS}/provenance.json",
@@ -58,6 +79,10 @@ rule provenance:
         f"{LOGS}/provenance.log",
     localrule: True
     params:
-        call=lambda w: call("studies.provenance:record", circumstances(GRID)),
+        config=lambda w: CONFIG.resolved(),
+        methods=lambda w: {name: method_facts(m) for name, m in GRID.methods.items()},
+        versions=lambda w: versions(),
+        studies=lambda w: study_digests(),
+        code=code("provenance"),
     script:
-        "../scripts/job.py"
+        "../scripts/provenance.py"

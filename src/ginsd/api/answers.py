@@ -9,10 +9,10 @@ import pandas as pd
 
 from ginsd.api.trained import as_in_training, check_graph
 from ginsd.detection.detector import Detector, Prediction
+from ginsd.detection.method import Method
 from ginsd.detection.model import Model, checked_predictions
 from ginsd.detection.posterior.answer import credible_set
 from ginsd.detection.posterior.detector import Explanation, Posterior
-from ginsd.detection.registry import Method
 from ginsd.errors import GinsdError
 from ginsd.io.cells import examples
 from ginsd.observation import NO_PARENT, Observation

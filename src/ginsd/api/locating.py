@@ -23,7 +23,7 @@ from ginsd.api.inputs import (
 )
 from ginsd.detection.detector import Detector, create_detector
 from ginsd.detection.model import Model, load_model
-from ginsd.detection.registry import METHODS, Method, find_method
+from ginsd.detection.registry import describe, find_method
 from ginsd.errors import GinsdError
 from ginsd.io.observation_columns import NONE
 from ginsd.io.observations import read_cascades
@@ -64,7 +64,7 @@ def locate(
     if several and isinstance(observations, pd.DataFrame | str | Path):
         network = without_probabilities(network) if one_p else network
         cascades = read_cascades(observations, network, **observation_reading(reading))
-        if chosen.facts.kind == "user":  # it may not be safe to share between threads
+        if not chosen.facts.built_in:  # it may not be safe to share between threads
             threads = 1
         return answer_each(cascades, partial(answer, chosen), threads)
     seen = as_observation(observations, network, **reading)
@@ -85,12 +85,10 @@ def _choose(
         if method not in (None, model.method):
             raise GinsdError(f"the weights are for the method {model.method}, not {method}")
         # The pipeline's config may give a variant a name of its own.
-        akin = (m for m in METHODS.values() if m.import_path == model.import_path)
-        unknown = Method(model.import_path, model.method, "user", times="uses")
-        facts = METHODS.get(model.method) or next(akin, unknown)
+        facts = replace(describe(type(model.detector)), changes=model.parameters or {})
         return Chosen(model.method, facts, model.detector, model)
     if isinstance(method, Detector):
-        return Chosen(type(method).__name__, Method("", "", "user"), method)
+        return Chosen(type(method).__name__, describe(type(method)), method)
     name = method or "posterior"
     facts = find_method(name)
     if facts.learns:

@@ -2,8 +2,9 @@
 
 import logging
 from collections.abc import Mapping
+from copy import deepcopy
 from dataclasses import asdict, dataclass, fields
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,10 +17,12 @@ from ginsd.api.inputs import (
     method_parameters,
     without_probabilities,
 )
-from ginsd.detection.model import Model, checked_predictions, fit_model
-from ginsd.detection.registry import find_method
-from ginsd.diffusion import spread
+from ginsd.detection.detector import Detector
+from ginsd.detection.model import Model, checked_predictions, fit_model, parameters_of
+from ginsd.detection.registry import describe, find_method
 from ginsd.diffusion.masks import observe
+from ginsd.diffusion.models import SPREAD_MODELS, find_spread_model
+from ginsd.diffusion.settings import Spreading, most_snapshots
 from ginsd.diffusion.snapshots import draw_cascade
 from ginsd.diffusion.splits import split_cascades
 from ginsd.errors import GinsdError, unknown_name
@@ -31,18 +34,16 @@ from ginsd.seeds import named_rng
 
 log = logging.getLogger(__name__)
 
-MAX_TRAINING_CELLS = 200_000_000  # snapshots × nodes: about 4 GB
-
 
 @dataclass(frozen=True)
 class Rumors:
     """The kind of rumor to simulate. The defaults are the pipeline's `paper` scenario."""
 
-    sources: float = 0.05  # a count, or below 1 a share of the nodes
-    reach: float = 0.3  # the snapshot follows the first step at which this share has heard
+    sources: float = Spreading.source_share  # a count, or below 1 a share of the nodes
+    reach: float = Spreading.theta  # the share that has heard at the snapshot, at least
     hide: float = 0.2  # the share of nodes about which nothing is seen
     p: float | None = None  # None: the graph's own, else each node draws from U(0.1, 0.5)
-    model: spread.Model = "ic"
+    model: str = Spreading.model
     times: bool = True
     parents: bool = False
 
@@ -54,8 +55,7 @@ class Rumors:
                 raise GinsdError(f"{name} must be above 0 and at most 1, not {value}")
         if not 0 <= self.hide < 1:
             raise GinsdError(f"hide must be a share from 0 to below 1, not {self.hide}")
-        if self.model not in get_args(spread.Model):
-            raise unknown_name("model", self.model, get_args(spread.Model))
+        find_spread_model(self.model)
 
     def setting(self, graph: GraphLike, **reading: Any) -> Graph:
         """The graph that these rumors spread on."""
@@ -108,7 +108,7 @@ def simulate(
 
 def train(
     graph: GraphLike,
-    method: str = "gin-sd",
+    method: str | Detector = "gin-sd",
     *,
     snapshots: int = 100,
     seed: int = 0,
@@ -119,32 +119,37 @@ def train(
 
     The keywords are those of `simulate`, and the method's own parameters, such as `steps`.
     Where both have a name, it describes the simulated rumors, and `parameters` holds the method's.
-    `model` goes to each that knows its value.
+    `model` goes to each that knows its value. `method` may be a detector, with its parameters
+    already set; a copy of it is trained.
     """
-    facts = find_method(method)
+    detector = deepcopy(method) if isinstance(method, Detector) else None
+    facts = find_method(method) if isinstance(method, str) else describe(type(method))
+    name = method if isinstance(method, str) else facts.label
     reading = {name: options.pop(name) for name in GRAPH_READING if name in options}
     rumors = {name: options.pop(name) for name in _RUMOR_OPTIONS if name in options}
     if "model" in facts.parameters and rumors.get("model") in facts.parameters["model"].choices:
-        simulated = rumors["model"] in get_args(spread.Model)
+        simulated = rumors["model"] in SPREAD_MODELS
         options["model"] = rumors["model"] if simulated else rumors.pop("model")
-    kind, parameters = (
-        Rumors(**rumors),
-        method_parameters(method, {**options, **(parameters or {})}),
-    )
+    kind, given = Rumors(**rumors), {**options, **(parameters or {})}
+    if detector is not None and given:
+        raise GinsdError(f"{', '.join(given)} cannot be set: the detector has its own settings")
+    parameters = method_parameters(name, given) if detector is None else parameters_of(detector)
     if facts.times == "needs" and not kind.times:
-        raise GinsdError(f"{method} needs times, so it cannot be trained without them")
+        raise GinsdError(f"{name} needs times, so it cannot be trained without them")
     network = kind.setting(graph, **reading)
-    most = min(MAX_TRAINING_CELLS // network.n_nodes, 100_000)
+    most = most_snapshots(network.n_nodes)
     if not 5 <= snapshots <= most:
         raise GinsdError(f"snapshots must be from 5 to {most:,} on this graph, not {snapshots:,}")
     numbers = tqdm(range(snapshots), "simulating", unit="rumor", disable=None, leave=False)
     examples = [kind.draw(network, named_rng(seed, "train", number)) for number in numbers]
     training, validation, test = ([examples[i] for i in part] for part in split_cascades(snapshots))
-    log.info(f"Training {method} on {len(training) + len(validation)} simulated rumors.")
+    log.info(f"Training {name} on {len(training) + len(validation)} simulated rumors.")
     settings = {**asdict(kind), "seed": seed}
-    rng = named_rng(seed, "train", method)
-    model = fit_model(method, facts.import_path, parameters, training, validation, rng, settings)
-    f_score = _f_score(model, test, own_rule=facts.probabilities)
+    rng = named_rng(seed, "train", name)
+    model = fit_model(
+        name, facts.import_path, parameters, training, validation, rng, settings, detector
+    )
+    f_score = _f_score(model, test, own_rule=facts.declaration.probabilities)
     log.info(
         f"On {len(test)} further rumors its F-score is {f_score:.2f} "
         "(1 is perfect). Expect less on rumors unlike the simulated ones."

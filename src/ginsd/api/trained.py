@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from ginsd.detection.method import Method
 from ginsd.detection.model import Model
 from ginsd.detection.posterior.clock import find_resolution
-from ginsd.detection.registry import METHODS, Method
+from ginsd.detection.registry import METHODS
 from ginsd.errors import GinsdError
 from ginsd.graph import Graph
 from ginsd.observation import UNKNOWN, Observation

@@ -6,6 +6,7 @@ from textwrap import fill
 from typing import Any
 
 from ginsd.detection.registry import METHODS
+from ginsd.diffusion.models import SPREAD_MODELS
 
 _GRAPH = "an edge list (text, workbook, Parquet), GML, GraphML, GEXF, JSON, Pajek, .mtx or .npz"
 _OBSERVATIONS = "a table with the column node, and any of state (yes, no, ?), time and parent"
@@ -208,7 +209,8 @@ def _rumors(parser: ArgumentParser) -> None:
         help="the chance that a node tells a neighbour (default: the graph's own, else each node "
         "draws one from 0.1 to 0.5)",
     )
-    add("--model", choices=("ic", "si"), help="ic: one try at each neighbour (default); si: many")
+    models = "; ".join(f"{name}: {model.summary}" for name, model in SPREAD_MODELS.items())
+    add("--model", choices=tuple(SPREAD_MODELS), help=f"{models} (default: ic)")
     add("--no-times", action="store_false", dest="times", help="observe states only")
     add("--parents", action="store_true", help="also observe who told whom")
 

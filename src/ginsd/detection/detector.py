@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -21,6 +21,15 @@ class Prediction:
 
 class Detector(ABC):
     """Implement `predict`. Parameters arrive as keyword arguments of the constructor."""
+
+    def __new__(cls, *positional: Any, **keywords: Any) -> Self:
+        detector = super().__new__(cls)
+        vars(detector)["_made_with"] = positional, keywords  # for the file of its model
+        return detector
+
+    @classmethod
+    def from_parameters(cls, parameters: Mapping[str, Any]) -> Self:
+        return cls(**parameters)
 
     @abstractmethod
     def predict(self, observation: Observation) -> Prediction: ...
@@ -64,8 +73,12 @@ def import_class(import_path: str) -> Any:
         raise GinsdError(f"cannot import {import_path}: {error}") from error
 
 
-def create_detector(import_path: str, parameters: Mapping[str, Any]) -> Detector:
+def import_detector(import_path: str) -> type[Detector]:
     found = import_class(import_path)
     if not (isinstance(found, type) and issubclass(found, Detector)):
         raise GinsdError(f"{import_path} is not a subclass of ginsd.Detector")
-    return found(**parameters)
+    return found
+
+
+def create_detector(import_path: str, parameters: Mapping[str, Any]) -> Detector:
+    return import_detector(import_path).from_parameters(parameters)

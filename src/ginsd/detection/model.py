@@ -1,7 +1,9 @@
 """A detector that is ready to predict, with its tuned threshold, and the file that holds one."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from inspect import signature
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +11,7 @@ import numpy as np
 
 from ginsd.artifacts import read_artifact, write_artifact
 from ginsd.detection.detector import Detector, Learner, Prediction, create_detector
+from ginsd.detection.parameters import declared_parameters
 from ginsd.detection.threshold import best_threshold
 from ginsd.errors import GinsdError
 from ginsd.observation import Example, Observation
@@ -18,12 +21,17 @@ from ginsd.observation import Example, Observation
 class Model:
     method: str
     import_path: str
-    parameters: Mapping[str, Any]
+    parameters: Mapping[str, Any] | None  # None if they are not plain data
     detector: Detector
     threshold: float  # the `tuned` decision is `scores > threshold`
     trained_on: Mapping[str, Any] = field(default_factory=dict)
 
     def save(self, path: str | Path) -> None:
+        if self.parameters is None:
+            raise GinsdError(
+                f"{self.method} cannot be saved, since a file holds its parameters only if they "
+                "are plain data: numbers, text, and lists or dicts of those."
+            )
         arrays = self.detector.save() if isinstance(self.detector, Learner) else {}
         details = {name: value for name, value in vars(self).items() if name != "detector"}
         write_artifact(path, "model", arrays, details)
@@ -32,17 +40,20 @@ class Model:
 def fit_model(
     method: str,
     import_path: str,
-    parameters: Mapping[str, Any],
+    parameters: Mapping[str, Any] | None,
     training: Sequence[Example],
     validation: Sequence[Example],
     rng: np.random.Generator,
     settings: Mapping[str, Any] | None = None,
+    detector: Detector | None = None,
 ) -> Model:
     """Fit the detector if it learns, then choose its threshold on the validation examples.
 
     `settings` says how the examples were made; the model keeps it in `trained_on`.
+    Unless a `detector` is given, one is made from `import_path` and `parameters`.
     """
-    detector = create_detector(import_path, parameters)
+    if detector is None:
+        detector = create_detector(import_path, parameters or {})
     if isinstance(detector, Learner):
         detector.fit(training, validation, rng)
     observations = [example.observation for example in validation]
@@ -57,7 +68,19 @@ def fit_model(
         "times": any(np.isfinite(seen.times).any() for seen in observations),
         **(settings or {}),
     }
-    return Model(method, import_path, dict(parameters), detector, threshold, trained_on)
+    return Model(method, import_path, parameters, detector, threshold, trained_on)
+
+
+def parameters_of(detector: Detector) -> dict[str, Any] | None:
+    """The keywords that would make this detector again, if they are plain data."""
+    positional, keywords = vars(detector)["_made_with"]
+    names = list(signature(type(detector).__init__).parameters)[1:]
+    declared = {name: getattr(detector, name) for name in declared_parameters(type(detector))}
+    given = dict(zip(names, positional, strict=False)) | keywords | declared
+    try:
+        return json.loads(json.dumps(given))
+    except TypeError:
+        return None
 
 
 def load_model(path: str | Path, import_path: str | None = None) -> Model:

@@ -1,7 +1,7 @@
-"""A method's settings as data, so that they can be checked without importing the method."""
+"""A method's settings as data, so that they can be checked before it runs."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from ginsd.errors import GinsdError, unknown_name
@@ -15,6 +15,18 @@ class Parameter:
     high: float = float("inf")
     choices: tuple[str, ...] = ()
     whole: bool = False  # for a default of None: it is a count
+
+
+def parameter(default: Any, meaning: str, **limits: Any) -> Any:
+    """A field of a detector's dataclass, which the config and `--set` can then check and set."""
+    return field(default=default, metadata={"parameter": Parameter(default, meaning, **limits)})
+
+
+def declared_parameters(detector: type) -> dict[str, Parameter]:
+    """None for a subclass with a constructor of its own, which may not take its parent's."""
+    owner = next(parent for parent in detector.__mro__ if "__init__" in vars(parent))
+    declared = fields(owner) if "__dataclass_fields__" in vars(owner) else ()
+    return {f.name: f.metadata["parameter"] for f in declared if "parameter" in f.metadata}
 
 
 def checked_parameters(known: Mapping[str, Parameter], given: Mapping[str, Any]) -> dict[str, Any]:

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from ginsd.errors import GinsdError
 
+TEST_SHARE, VALIDATION_SHARE = 0.2, 0.15
+
 
 class Split(NamedTuple):
     training: range
@@ -12,7 +14,9 @@ class Split(NamedTuple):
     test: range
 
 
-def split_cascades(count: int, test_share: float = 0.2, validation_share: float = 0.15) -> Split:
+def split_cascades(
+    count: int, test_share: float = TEST_SHARE, validation_share: float = VALIDATION_SHARE
+) -> Split:
     """Cascades are independent, so runs of them will do. Validation comes out of training."""
     test_start = count - math.ceil(round(test_share * count, 9))
     validation_start = test_start - math.ceil(round(validation_share * test_start, 9))

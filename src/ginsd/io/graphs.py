@@ -28,7 +28,7 @@ _MARKUP = ("GEXF", "GraphML", "GML", "JSON")
 
 
 def read_graph(
-    path: str | Path,
+    path: str | Path | Content,
     *,
     directed: bool | None = None,
     probability: str | None = None,
@@ -42,11 +42,12 @@ def read_graph(
     edge list's two columns of nodes, by heading or by number from 1. Names are strings as typed,
     numbered by first appearance in an edge list and in file order otherwise.
     """
-    edges = _read_edges(read_content(path), ends, directed)
+    label = path.label if isinstance(path, Content) else str(path)
+    edges = _read_edges(path if isinstance(path, Content) else read_content(path), ends, directed)
     pa.default_memory_pool().release_unused()
-    graph = edges.graph(str(path), directed, probability)
+    graph = edges.graph(label, directed, probability)
     if not graph.n_arcs:
-        raise GinsdError(f"{path} holds no edge between two different nodes")
+        raise GinsdError(f"{label} holds no edge between two different nodes")
     return graph
 
 

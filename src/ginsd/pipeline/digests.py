@@ -18,12 +18,19 @@ def file_digest(path: str | Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
+def digest(parts: Iterable[object]) -> str:
+    return hashlib.sha256(repr(list(parts)).encode()).hexdigest()[:16]
+
+
 @cache
-def code_digest(*import_paths: str) -> str:
-    """A digest of these modules and all that they import from ginsd, from their own package and
-    from the working folder. It runs none of them, and ignores comments and layout."""
-    waiting = [path.partition(":")[0] for path in import_paths]
+def code_digest(*code: str | Path) -> str:
+    """A digest of these scripts (paths) and modules (names), and of all that they import from
+    ginsd, from their own package and from the working folder. It runs none of them, and ignores
+    comments, docstrings and layout."""
+    scripts = [_read(path, "") for path in code if isinstance(path, Path)]
+    waiting = [name.partition(":")[0] for name in code if isinstance(name, str)]
     followed = {"ginsd", *(module.partition(".")[0] for module in waiting)}
+    waiting += [module for _, imports in scripts for module in imports]
     digests: dict[str, str] = {}
     while waiting:
         module = waiting.pop()
@@ -33,12 +40,12 @@ def code_digest(*import_paths: str) -> str:
         if source := find_source(module):
             digests[module], imports = _read(source, module)
             waiting += imports
-    return _digest(sorted(digests.items()))
+    return digest([*(own for own, _ in scripts), *sorted(digests.items())])
 
 
 def package_digest() -> str:
     """A digest of all of ginsd."""
-    return _digest(file_digest(path) for path in sorted(_PACKAGE.rglob("*.py")))
+    return digest(file_digest(path) for path in sorted(_PACKAGE.rglob("*.py")))
 
 
 @cache
@@ -59,18 +66,21 @@ def _is_local(top: str) -> bool:
     return Path(f"{top}.py").exists() or Path(top).is_dir()
 
 
-def _digest(parts: Iterable[object]) -> str:
-    return hashlib.sha256(repr(list(parts)).encode()).hexdigest()[:16]
-
-
 @cache
 def _read(source: Path, module: str) -> tuple[str, list[str]]:
     try:
         tree = ast.parse(source.read_bytes())
     except SyntaxError as error:
         raise GinsdError(f"{source}, line {error.lineno}: {error.msg}") from error
+    for node in ast.walk(tree):
+        if isinstance(body := getattr(node, "body", None), list):
+            body[:] = [statement for statement in body if not _is_docstring(statement)]
     package = module if source.name == "__init__.py" else module.rpartition(".")[0]
-    return _digest([ast.dump(tree)]), list(_imports(tree, package.split(".")))
+    return digest([ast.dump(tree)]), list(_imports(tree, package.split(".")))
+
+
+def _is_docstring(node: ast.AST) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
 def _imports(node: ast.AST, package: list[str]) -> Iterator[str]:

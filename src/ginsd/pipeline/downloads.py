@@ -8,6 +8,7 @@ import zlib
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
 
 from tqdm import tqdm
 
@@ -15,6 +16,7 @@ from ginsd.artifacts import atomic_path
 from ginsd.errors import GinsdError
 
 TIMEOUT_SECONDS = 30
+RETRIES = 2  # of each address
 MAX_BYTES = 500_000_000  # packed or not; far above any file that we know
 
 
@@ -65,23 +67,29 @@ def _last_part(url: str) -> str:
     return PurePosixPath(url).name
 
 
-def _download(url: str) -> bytes:
-    import requests  # here, because most runs download nothing
+class _Progress(tqdm):
+    def __bool__(self) -> bool:
+        return True  # or pooch would not call `update` where the size is unknown
 
-    received = bytearray()
-    with requests.get(url, stream=True, timeout=TIMEOUT_SECONDS) as response:
-        response.raise_for_status()
-        size = int(response.headers.get("Content-Length", 0)) or None
-        # A job's stderr goes to its log, and this belongs on the terminal.
-        with tqdm(
-            desc=_last_part(url), total=size, unit="B", unit_scale=True, file=sys.__stderr__
-        ) as bar:
-            for chunk in response.iter_content(1 << 16):
-                received += chunk
-                bar.update(len(chunk))
-                if len(received) > MAX_BYTES:
-                    raise GinsdError(f"it is larger than {MAX_BYTES:,} bytes")
-    return bytes(received)
+    def update(self, n: float | None = 1) -> None:
+        super().update(n or 0)
+        if self.n > MAX_BYTES:
+            raise OSError(f"it is larger than {MAX_BYTES:,} bytes")
+
+
+def _download(url: str) -> bytes:
+    """Our checksums are of the unpacked content, which all addresses share, so pooch gets none."""
+    import pooch  # here, because most runs download nothing
+
+    name = _last_part(url)
+    # A job's stderr goes to its log, and this belongs on the terminal.
+    bar = _Progress(desc=name, unit="B", unit_scale=True, leave=False, file=sys.__stderr__)
+    with TemporaryDirectory() as scratch, bar:
+        source = pooch.create(
+            scratch, "", registry={name: None}, urls={name: url}, retry_if_failed=RETRIES
+        )
+        downloader = pooch.HTTPDownloader(bar, chunk_size=1 << 16, timeout=TIMEOUT_SECONDS)
+        return Path(source.fetch(name, downloader=downloader)).read_bytes()
 
 
 def _verified(file: PublishedFile, content: bytes) -> bytes:

@@ -1,7 +1,6 @@
 """Get a dataset, check it, and store it in the form that every later job opens at once."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import networkx as nx
@@ -10,11 +9,19 @@ from scipy.sparse.csgraph import connected_components
 from ginsd.errors import GinsdError
 from ginsd.graph import Graph
 from ginsd.io.edge_columns import Ends
+from ginsd.io.files import Content
 from ginsd.io.graphs import read_graph
 from ginsd.pipeline.downloads import PublishedFile, fetch
 from ginsd.pipeline.storage import write_graph
 from ginsd.pipeline.synthetic import coauthor_graph
 from ginsd.seeds import named_rng
+
+
+def store_graph(graph: str, name: str, source: dict[str, Any], data_dir: str) -> None:
+    if "path" in source:
+        store_own(graph, name, **source)
+    else:
+        store_built_in(graph, name, **source, data_dir=data_dir)
 
 
 def store_built_in(
@@ -29,10 +36,8 @@ def store_built_in(
     data_dir: str,
 ) -> None:
     if file:
-        with TemporaryDirectory() as scratch:
-            unpacked = Path(scratch, name)
-            unpacked.write_bytes(fetch(PublishedFile(**file), data_dir))
-            found = read_graph(unpacked, directed=directed)
+        content = Content(file["name"], fetch(PublishedFile(**file), data_dir))
+        found = read_graph(content, directed=directed)
         if (found.n_nodes, found.n_edges) != (nodes, edges):
             raise GinsdError(
                 f"{name} should have {nodes} nodes and {edges} edges, "

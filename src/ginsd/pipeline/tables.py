@@ -1,4 +1,4 @@
-"""A table of text, written as Markdown, LaTeX or HTML. Every cell stays text in all three."""
+"""A table of text, plain or as Markdown, LaTeX or HTML. Every cell stays text in all of them."""
 
 import html
 import re
@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
+from textwrap import fill
 
 from ginsd.artifacts import write_text
 
@@ -47,6 +48,20 @@ class Table:
     rows: Sequence[Sequence[str]]
     names: int = 1  # how many leading columns hold names, and so align left
     groups: Sequence[str] = ()  # optionally, a heading above each column; equal ones merge
+
+    def text(self) -> str:
+        """For a terminal. A star stands for bold."""
+        lines = [self._titles(), *self.rows]
+        lines = [[" ".join(c.split()) + " *"[isinstance(c, Bold)] for c in row] for row in lines]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        body = (
+            " ".join(
+                cell.ljust(width) if i < self.names else cell.rjust(width)
+                for i, (cell, width) in enumerate(zip(row, widths, strict=True))
+            ).rstrip()
+            for row in lines
+        )
+        return "\n".join([fill(self.caption.replace("is bold", "has a star"), 100), "", *body])
 
     def markdown(self) -> str:
         lines = [

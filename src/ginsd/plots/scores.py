@@ -11,11 +11,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from ginsd.metrics import METRICS
 from ginsd.plots.methods import look
 from ginsd.plots.style import PAGE_WIDTH, figure
 
 Labels = Mapping[str, str]
-_TITLES = {"f_score": "F-score", "accuracy": "Accuracy"}
 _COLUMNS = 4
 _F_RANGE = (-0.03, 1.03)
 
@@ -30,7 +30,7 @@ def against_delta(
         grids = np.split(_axes(canvas, per_metric * len(metrics), columns), len(metrics))
         for metric, grid in zip(metrics, grids, strict=True):
             lowest = rows["accuracy_low"].min() if metric == "accuracy" else 0
-            for axes, dataset in _panels(grid, datasets, _TITLES[metric]):
+            for axes, dataset in _panels(grid, datasets, METRICS[metric].label):
                 for method, line in rows[rows["dataset"] == dataset].groupby("method", sort=False):
                     _points(axes, line["delta"], line, metric, **look(str(method)))
                 axes.set(xticks=sorted(rows["delta"].unique()), ylim=(lowest - 0.03, 1.03))

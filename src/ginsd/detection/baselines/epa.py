@@ -1,20 +1,26 @@
 """EPA: the oldest, most central node of each cell of the infected subgraph."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
-from numba import njit
-from scipy.sparse.csgraph import connected_components
 
 from ginsd.detection.detector import Learner, Prediction
-from ginsd.graph import Graph
+from ginsd.detection.method import Declaration
+from ginsd.detection.parameters import parameter
 from ginsd.observation import Example, Observation
 
 
+@dataclass
 class Epa(Learner):
-    def __init__(self, rounds: int, contenders: int) -> None:
-        self.rounds, self.contenders = rounds, contenders
-        self.source_share = 0.0
+    declaration = Declaration(
+        citation="Ali et al., CIKM 2019", times="ignores", parents=False, random=False
+    )
+
+    rounds: int = parameter(10, "most rounds of K-means", low=1)
+    contenders: int = parameter(32, "most nodes of a cell that are scored", low=1)
+
+    source_share: float = field(default=0.0, init=False)
 
     def fit(
         self, training: Sequence[Example], validation: Sequence[Example], rng: np.random.Generator
@@ -28,6 +34,8 @@ class Epa(Learner):
         self.source_share = float(arrays["source_share"])
 
     def predict(self, observation: Observation) -> Prediction:
+        from ginsd.detection.baselines.epa_cells import find_centres
+
         graph, heard = observation.graph.undirected, observation.heard
         scores, sources = np.zeros(graph.n_nodes), np.zeros(graph.n_nodes, bool)
         if not heard.any():
@@ -35,79 +43,8 @@ class Epa(Learner):
         infected = graph.subgraph(heard)
         degrees = np.maximum(graph.degrees[heard], 1)
         prominence = infected.degrees / degrees * (1 + np.log(degrees))
-        contender_order = np.argsort(-prominence, kind="stable")
-        centres = _first_centres(infected, round(self.source_share * graph.n_nodes))
-        for _ in range(self.rounds):
-            cell = _nearest_centre(infected.indptr, infected.indices, centres)
-            members = contender_order[np.argsort(cell[contender_order], kind="stable")]
-            bounds = np.searchsorted(cell[members], np.arange(len(centres) + 1))
-            cells = _within_cells(infected, cell)
-            moved, relative = _score_cells(*cells, members, bounds, prominence, self.contenders)
-            if np.array_equal(moved, centres):
-                break
-            centres = moved
+        k = round(self.source_share * graph.n_nodes)
+        centres, relative = find_centres(infected, k, prominence, self.rounds, self.contenders)
         sources[np.flatnonzero(heard)[centres]] = True
         scores[heard] = 1 + relative
         return Prediction(scores + sources, sources)
-
-
-def _first_centres(graph: Graph, k: int) -> np.ndarray:
-    """One node of each component, which must have a source, then others until there are k."""
-    order = np.random.default_rng(0).permutation(graph.n_nodes)
-    _, component = connected_components(graph.adjacency, connection="strong")
-    leaders = np.unique(component[order], return_index=True)[1]
-    return np.append(order[leaders], np.delete(order, leaders)[: max(0, k - len(leaders))])
-
-
-def _within_cells(graph: Graph, cell: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    inside = np.flatnonzero(cell[graph.tails] == cell[graph.indices])
-    return np.searchsorted(inside, graph.indptr), graph.indices[inside]
-
-
-@njit(cache=True)
-def _nearest_centre(indptr: np.ndarray, indices: np.ndarray, centres: np.ndarray) -> np.ndarray:
-    cell = np.full(len(indptr) - 1, -1)
-    cell[centres] = np.arange(len(centres))
-    queue, size = np.empty(len(cell), np.int64), len(centres)
-    queue[:size] = centres
-    for position in range(len(cell)):  # every component has a centre, so all are reached
-        node = queue[position]
-        for neighbour in indices[indptr[node] : indptr[node + 1]]:
-            if cell[neighbour] < 0:
-                cell[neighbour], queue[size] = cell[node], neighbour
-                size += 1
-    return cell
-
-
-@njit(cache=True)
-def _score_cells(
-    indptr: np.ndarray,
-    indices: np.ndarray,
-    members: np.ndarray,
-    bounds: np.ndarray,
-    prominence: np.ndarray,
-    contenders: int,
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each cell's best node by age / eccentricity, and all scores relative to their cell's best."""
-    n = len(members)
-    centres, relative = np.empty(len(bounds) - 1, np.int64), np.zeros(n)
-    level, queue = np.full(n, -1), np.empty(n, np.int64)
-    for cell in range(len(centres)):
-        size = bounds[cell + 1] - bounds[cell]
-        scored = members[bounds[cell] : bounds[cell] + min(size, contenders)]
-        by_level, eccentricity = np.zeros((len(scored), size)), np.zeros(len(scored), np.int64)
-        for row, root in enumerate(scored):
-            queue[0], level[root], reached = root, 0, 1
-            for position in range(size):
-                node = queue[position]
-                by_level[row, level[node]] += prominence[node]
-                for neighbour in indices[indptr[node] : indptr[node + 1]]:
-                    if level[neighbour] < 0:
-                        level[neighbour], queue[reached] = level[node] + 1, neighbour
-                        reached += 1
-            eccentricity[row] = max(1, level[queue[size - 1]])
-            level[queue[:size]] = -1
-        scores = by_level[:, : eccentricity.min()].sum(1) / eccentricity
-        centres[cell] = scored[scores.argmax()]
-        relative[scored] = scores / max(scores.max(), 1e-12)
-    return centres, relative

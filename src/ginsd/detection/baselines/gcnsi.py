@@ -1,35 +1,29 @@
 """GCNSI: a GCN on the states and three LPSI propagations of them."""
 
-from typing import Any
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-from torch import Tensor, nn
 
 from ginsd.detection.baselines.lpsi import propagate_labels
+from ginsd.detection.method import Declaration
 from ginsd.detection.networks.detector import NetworkDetector
-from ginsd.detection.networks.layers import GraphConvolution
-from ginsd.detection.networks.network import Network
-from ginsd.detection.networks.views import View
+from ginsd.detection.parameters import parameter
 from ginsd.observation import Observation
 
-
-class GcnsiNetwork(Network):
-    def __init__(self, layers: int, width: int) -> None:
-        super().__init__(balance=False)
-        ins = [4] + [width] * (layers - 1)
-        self.layers = nn.ModuleList(GraphConvolution(n_in, width) for n_in in ins)
-        self.read_out = nn.Linear(width, 1)
-
-    def forward(self, view: View, inputs: Tensor) -> Tensor:
-        for layer in self.layers:
-            inputs = layer(view, inputs).relu()
-        return self.read_out(inputs)[:, 0] + self.source_share.logit()
+if TYPE_CHECKING:
+    from ginsd.detection.networks.network import Network
 
 
+@dataclass(kw_only=True, eq=False)
 class Gcnsi(NetworkDetector):
-    def __init__(self, *, layers: int, width: int, alpha: float, **training: Any) -> None:
-        super().__init__(**training)
-        self.layers, self.width, self.alpha = layers, width, alpha
+    declaration = Declaration(citation="Dong et al., CIKM 2019", times="ignores", parents=False)
+
+    layers: int = parameter(3, "number of layers", low=1)
+    width: int = parameter(64, "features in a hidden layer", low=1)
+    alpha: float = parameter(0.5, "as in LPSI", high=0.99)
 
     def inputs(self, observation: Observation) -> np.ndarray:
         states = observation.states[:, None]
@@ -39,4 +33,6 @@ class Gcnsi(NetworkDetector):
         return np.hstack([states, spread.sum(1, keepdims=True), spread], dtype=np.float32)
 
     def build(self) -> Network:
+        from ginsd.detection.baselines.gcnsi_network import GcnsiNetwork
+
         return GcnsiNetwork(self.layers, self.width)

@@ -1,75 +1,31 @@
 """GCSSI, from its abstract: a graph-convolutional GRU that walks back from the latest front."""
 
-from collections.abc import Iterator
-from typing import Any
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-import torch
-from torch import Tensor, nn
 
+from ginsd.detection.method import Declaration
 from ginsd.detection.networks.detector import NetworkDetector
-from ginsd.detection.networks.layers import Dense
-from ginsd.detection.networks.network import Batch, Network
-from ginsd.detection.networks.views import View
+from ginsd.detection.parameters import parameter
 from ginsd.observation import Observation
+
+if TYPE_CHECKING:
+    from ginsd.detection.networks.network import Network
 
 MAX_FRONTS = 8  # the steps of a longer cascade are merged into this many
 
 
-class GcssiNetwork(Network):
-    """Inputs: the state, the latest front, and the snapshot's length in steps."""
-
-    def __init__(self, width: int, stray_penalty: float) -> None:
-        super().__init__(balance=True)
-        self.stray_penalty = stray_penalty
-        self.start = nn.Linear(3, width)
-        self.gates = Dense(width + 6, 2 * width)
-        self.proposal = Dense(width + 6, width)
-        self.read_out = nn.Linear(width, 1)
-
-    def earlier_fronts(self, view: View, inputs: Tensor) -> Iterator[tuple[Tensor, Tensor]]:
-        """For each step back, each node's front number and its log-odds of being in that front."""
-        states, front = inputs[:, :1], inputs[:, 1:2]
-        n_fronts = inputs[:, 2].clamp(max=MAX_FRONTS)
-        known = torch.cat([states, states.abs(), front], 1)
-        hidden = self.start(known).tanh()
-        for back in range(1, int(n_fronts.max()) + 1):
-            left = n_fronts - back
-            near = view.convolve(torch.cat([hidden, front], 1))
-            context = torch.cat([near[:, -1:], front, known, (left == 0)[:, None]], 1)
-            gates = self.gates(torch.cat([near[:, :-1], context], 1)).sigmoid()
-            keep, reset = gates.chunk(2, 1)
-            proposal = self.proposal(torch.cat([reset * near[:, :-1], context], 1)).tanh()
-            hidden = torch.lerp(proposal, hidden, keep)
-            logits = self.read_out(hidden)
-            front = logits.sigmoid()
-            yield left, logits[:, 0]
-
-    def forward(self, view: View, inputs: Tensor) -> Tensor:
-        fronts = self.earlier_fronts(view, inputs)
-        return torch.stack([logits * (left == 0) for left, logits in fronts]).sum(0)
-
-    def loss(self, batch: Batch) -> Tensor:
-        view, length = batch.view, batch.inputs[:, 2]
-        true_front = (batch.times * length.clamp(max=MAX_FRONTS) / length).ceil()
-        total = torch.zeros(())
-        for left, logits in self.earlier_fronts(view, batch.inputs):
-            targets = (true_front == left).float()
-            stray = view.neighbour_sum((true_front == left + 1).float()) == 0
-            penalty = self.stray_penalty * logits.sigmoid() * stray
-            # Only the sources are rare enough to need the balanced loss.
-            later = nn.functional.binary_cross_entropy_with_logits(
-                logits, targets, reduction="none"
-            )
-            total = total + view.core_mean(later * (left > 0) + penalty * (left >= 0))
-            total = total + self.cross_entropy(view, logits, targets, counted=left == 0)
-        return total
-
-
+@dataclass(kw_only=True, eq=False)
 class Gcssi(NetworkDetector):
-    def __init__(self, *, width: int, stray_penalty: float, **training: Any) -> None:
-        super().__init__(**training)
-        self.width, self.stray_penalty = width, stray_penalty
+    declaration = Declaration(
+        citation="Dong et al., 2022", times="needs", approximate=True, parents=False
+    )
+
+    width: int = parameter(32, "features in the GRU's state", low=1)
+    stray_penalty: float = parameter(0.05, "weight of mass that is not beside the later front")
 
     def inputs(self, observation: Observation) -> np.ndarray:
         length = max(1.0, np.ceil(np.nanmax(observation.times, initial=0)))
@@ -78,4 +34,6 @@ class Gcssi(NetworkDetector):
         return np.stack(columns, 1, dtype=np.float32)
 
     def build(self) -> Network:
-        return GcssiNetwork(self.width, self.stray_penalty)
+        from ginsd.detection.baselines.gcssi_network import GcssiNetwork
+
+        return GcssiNetwork(self.width, self.stray_penalty, MAX_FRONTS)

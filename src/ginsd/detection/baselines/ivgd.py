@@ -1,92 +1,38 @@
 """IVGD: invert a learned diffusion model, then correct the estimate towards K sources."""
 
-from typing import Any
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-import torch
-from torch import Tensor, nn
 
+from ginsd.detection.method import Declaration
 from ginsd.detection.networks.detector import NetworkDetector
-from ginsd.detection.networks.layers import perceptron
-from ginsd.detection.networks.network import Batch, Network
-from ginsd.detection.networks.views import View
+from ginsd.detection.parameters import parameter
 from ginsd.observation import Observation
 
-LIPSCHITZ = 0.9  # of each of f's two layers: below 1, so that its inversion converges
+if TYPE_CHECKING:
+    from ginsd.detection.networks.network import Network
 
 
-class InvertibleDiffusion(nn.Module):
-    """z = (x + f(x)) / 2, then y = (z + g(z)) / 2, where g is one step of independent cascade."""
-
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        self.inner, self.outer = nn.Linear(1, width), nn.Linear(width, 1)
-        self.p_logit = nn.Parameter(torch.tensor(-1.0))
-
-    def f(self, x: Tensor) -> Tensor:
-        # Each weight matrix is one row or column, so its spectral norm is its length.
-        inner, outer = (
-            layer.weight / (layer.weight.norm() / LIPSCHITZ).clamp(min=1)
-            for layer in (self.inner, self.outer)
-        )
-        hidden = nn.functional.linear(x[:, None], inner, self.inner.bias).relu()
-        return hidden @ outer[0] + self.outer.bias
-
-    def g(self, view: View, z: Tensor) -> Tensor:
-        escapes = torch.log1p(-0.999 * self.p_logit.sigmoid() * z.clamp(0, 1))
-        return 1 - view.neighbour_sum(escapes).clamp(min=-30).exp()
-
-    def forward(self, view: View, x: Tensor) -> Tensor:
-        z = (x + self.f(x)) / 2
-        return (z + self.g(view, z)) / 2
-
-    @torch.no_grad()
-    def invert(self, view: View, y: Tensor, steps: int) -> Tensor:
-        z = y
-        for _ in range(steps):
-            z = 2 * y - self.g(view, z)
-        x = z
-        for _ in range(steps):
-            x = 2 * z - self.f(x)
-        return x
-
-
-class IvgdNetwork(Network):
-    def __init__(self, layers: int, width: int, inversions: int) -> None:
-        super().__init__(balance=False)  # a balanced loss would fight the constraint
-        self.inversions = inversions
-        self.diffusion = InvertibleDiffusion(width)
-        self.corrections = nn.ModuleList(perceptron(3, width) for _ in range(layers))
-        self.log_rates = nn.Parameter(torch.full((layers, 2), -1.0))
-
-    def forward(self, view: View, inputs: Tensor) -> Tensor:
-        y = inputs[:, 0]
-        estimate = self.diffusion.invert(view, y, self.inversions)
-        logits = self.source_share.logit().expand_as(y)
-        multiplier = torch.zeros_like(y)
-        for correction, (rho, tau) in zip(self.corrections, self.log_rates.exp(), strict=True):
-            logits = logits + correction(torch.stack([logits.sigmoid(), estimate, y], 1))[:, 0]
-            # An augmented-Lagrangian step on log(Σx / K) = 0, which is alike at every size.
-            excess = (view.snapshot_mean(logits.sigmoid()) / self.source_share + 1e-6).log()
-            multiplier = multiplier + rho * excess
-            logits = logits - tau * (multiplier + rho * excess)
-        return logits
-
-    def loss(self, batch: Batch) -> Tensor:
-        error = self.diffusion(batch.view, batch.sources) - batch.times.isfinite().float()
-        return super().loss(batch) + batch.view.core_mean(error.square())
-
-
+@dataclass(kw_only=True, eq=False)
 class Ivgd(NetworkDetector):
-    def __init__(self, *, layers: int, width: int, inversions: int, **training: Any) -> None:
-        super().__init__(**training)
-        self.shape = (layers, width, inversions)
+    declaration = Declaration(
+        citation="Wang, Jiang and Zhao, WWW 2022", times="ignores", parents=False
+    )
+
+    layers: int = parameter(5, "number of layers", low=1)
+    width: int = parameter(16, "features in a hidden layer", low=1)
+    inversions: int = parameter(10, "fixed-point steps for each half", low=1)
 
     def inputs(self, observation: Observation) -> np.ndarray:
         return (observation.states[:, None].astype(np.float32) + 1) / 2
 
     def build(self) -> Network:
-        return IvgdNetwork(*self.shape)
+        from ginsd.detection.baselines.ivgd_network import IvgdNetwork
+
+        return IvgdNetwork(self.layers, self.width, self.inversions)
 
     def decide(self, scores: np.ndarray) -> np.ndarray:
         """The K best: the nearest answer in whole nodes that meets the constraint."""

@@ -1,8 +1,12 @@
 """LPSI: label propagation, whose local peaks are the sources."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from ginsd.detection.detector import Detector, Prediction
+from ginsd.detection.method import Declaration
+from ginsd.detection.parameters import parameter
 from ginsd.graph import Graph
 from ginsd.observation import Observation
 
@@ -22,9 +26,13 @@ def propagate_labels(graph: Graph, labels: np.ndarray, alpha: float) -> np.ndarr
     return spread
 
 
+@dataclass
 class Lpsi(Detector):
-    def __init__(self, alpha: float) -> None:
-        self.alpha = alpha
+    declaration = Declaration(
+        citation="Wang et al., AAAI 2017", times="ignores", parents=False, random=False
+    )
+
+    alpha: float = parameter(0.5, "the share of a label that comes from neighbours", high=0.99)
 
     def predict(self, observation: Observation) -> Prediction:
         graph = observation.graph.undirected

@@ -1,39 +1,32 @@
 """ResGCN: residual GCN blocks on an embedding of the one-hot state."""
 
-from typing import Any
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-from torch import Tensor, nn
 
+from ginsd.detection.method import Declaration
 from ginsd.detection.networks.detector import NetworkDetector
-from ginsd.detection.networks.layers import GraphConvolution
-from ginsd.detection.networks.network import Network
-from ginsd.detection.networks.views import View
+from ginsd.detection.parameters import parameter
 from ginsd.observation import Observation
 
-
-class ResGcnNetwork(Network):
-    def __init__(self, layers: int, width: int) -> None:
-        super().__init__(balance=True)
-        self.embedding = nn.Linear(3, width, bias=False)
-        self.convolutions = nn.ModuleList(GraphConvolution(width, width) for _ in range(layers))
-        self.norms = nn.ModuleList(nn.BatchNorm1d(width) for _ in range(layers))
-        self.read_out = nn.Linear(width, 1)
-
-    def forward(self, view: View, inputs: Tensor) -> Tensor:
-        hidden = self.embedding(inputs)
-        for convolution, norm in zip(self.convolutions, self.norms, strict=True):
-            hidden = hidden + nn.functional.leaky_relu(norm(convolution(view, hidden)))
-        return self.read_out(hidden)[:, 0]
+if TYPE_CHECKING:
+    from ginsd.detection.networks.network import Network
 
 
+@dataclass(kw_only=True, eq=False)
 class ResGcn(NetworkDetector):
-    def __init__(self, *, layers: int, width: int, **training: Any) -> None:
-        super().__init__(**training)
-        self.layers, self.width = layers, width
+    declaration = Declaration(citation="Shah et al., 2020", times="ignores", parents=False)
+
+    layers: int = parameter(3, "number of layers", low=1)
+    width: int = parameter(64, "features in a hidden layer", low=1)
 
     def inputs(self, observation: Observation) -> np.ndarray:
         return np.eye(3, dtype=np.float32)[observation.states + 1]
 
     def build(self) -> Network:
+        from ginsd.detection.baselines.resgcn_network import ResGcnNetwork
+
         return ResGcnNetwork(self.layers, self.width)

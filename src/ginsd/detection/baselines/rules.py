@@ -3,7 +3,10 @@
 import numpy as np
 
 from ginsd.detection.detector import Detector, Prediction
+from ginsd.detection.method import Declaration
 from ginsd.observation import Observation
+
+_STATES_ALONE = Declaration(times="ignores", parents=False, random=False)
 
 
 def _naming(nodes: np.ndarray) -> Prediction:
@@ -13,6 +16,8 @@ def _naming(nodes: np.ndarray) -> Prediction:
 class Earliest(Detector):
     """The visible nodes with the smallest time."""
 
+    declaration = Declaration(times="needs", parents=False, random=False)
+
     def predict(self, observation: Observation) -> Prediction:
         return _naming(observation.times == np.nanmin(observation.times, initial=np.inf))
 
@@ -20,12 +25,16 @@ class Earliest(Detector):
 class AllInfected(Detector):
     """Every node seen to have heard."""
 
+    declaration = _STATES_ALONE
+
     def predict(self, observation: Observation) -> Prediction:
         return _naming(observation.heard)
 
 
 class NoSources(Detector):
     """Nobody, which is right about every node but the sources."""
+
+    declaration = _STATES_ALONE
 
     def predict(self, observation: Observation) -> Prediction:
         return _naming(np.zeros(observation.graph.n_nodes, bool))

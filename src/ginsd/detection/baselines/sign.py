@@ -1,49 +1,35 @@
 """SIGN, from its outline: a GCN that takes the states in again at every layer."""
 
-from typing import Any
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-import torch
-from torch import Tensor, nn
 
+from ginsd.detection.method import Declaration
 from ginsd.detection.networks.detector import NetworkDetector
-from ginsd.detection.networks.layers import GraphConvolution
-from ginsd.detection.networks.network import Batch, Network
-from ginsd.detection.networks.views import View
+from ginsd.detection.parameters import parameter
 from ginsd.observation import Observation
 
-
-class SignNetwork(Network):
-    def __init__(self, layers: int, width: int, neighbour_credit: float) -> None:
-        super().__init__(balance=True)
-        self.neighbour_credit = neighbour_credit
-        ins = [1] + [width] * (layers - 1)
-        self.convolutions = nn.ModuleList(GraphConvolution(n_in, width) for n_in in ins)
-        self.states_again = nn.Parameter(torch.randn(layers, 1, width) / 2)
-        self.read_out = nn.Linear(width, 1)
-
-    def forward(self, view: View, states: Tensor) -> Tensor:
-        hidden = states
-        for convolution, weights in zip(self.convolutions, self.states_again, strict=True):
-            hidden = torch.addmm(convolution(view, hidden), states, weights).relu()
-        return self.read_out(hidden)[:, 0]
-
-    def loss(self, batch: Batch) -> Tensor:
-        view, logits = batch.view, self(batch.view, batch.inputs)
-        beside_source = view.neighbour_sum(batch.sources) > 0
-        credit = view.core_mean(nn.functional.logsigmoid(logits) * beside_source)
-        return self.cross_entropy(view, logits, batch.sources) - self.neighbour_credit * credit
+if TYPE_CHECKING:
+    from ginsd.detection.networks.network import Network
 
 
+@dataclass(kw_only=True, eq=False)
 class Sign(NetworkDetector):
-    def __init__(
-        self, *, layers: int, width: int, neighbour_credit: float, **training: Any
-    ) -> None:
-        super().__init__(**training)
-        self.shape = (layers, width, neighbour_credit)
+    declaration = Declaration(
+        citation="Li et al., 2021", times="ignores", approximate=True, parents=False
+    )
+
+    layers: int = parameter(3, "number of layers", low=1)
+    width: int = parameter(64, "features in a hidden layer", low=1)
+    neighbour_credit: float = parameter(0.01, "weight of the neighbours' term")
 
     def inputs(self, observation: Observation) -> np.ndarray:
         return observation.states[:, None].astype(np.float32)
 
     def build(self) -> Network:
-        return SignNetwork(*self.shape)
+        from ginsd.detection.baselines.sign_network import SignNetwork
+
+        return SignNetwork(self.layers, self.width, self.neighbour_credit)

@@ -1,88 +1,45 @@
 """GIN-SD: a graph attention network on each node's state, time and position."""
 
-from typing import Any
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-import torch
-from torch import Tensor, nn
 
-from ginsd.detection.gin_sd.attention import FusedGATv2Conv, MeanConv
-from ginsd.detection.gin_sd.positions import Positions
-from ginsd.detection.networks import dgl
+from ginsd.detection.method import Declaration
 from ginsd.detection.networks.detector import NetworkDetector
-from ginsd.detection.networks.network import Batch, Network
-from ginsd.detection.networks.views import View
+from ginsd.detection.parameters import parameter
 from ginsd.observation import Observation
 
-_SHARPNESS = 4  # times DGL's initial attention; at 1, about one run in ten still lost its own loop
+if TYPE_CHECKING:
+    from ginsd.detection.networks.network import Network
 
 
-@torch.no_grad()
-def _favour_alike(layer: Any) -> None:
-    """Start with attention that falls as two nodes differ, so that each weighs itself most.
+@dataclass(kw_only=True, eq=False)
+class GinSd(NetworkDetector):
+    declaration = Declaration(
+        citation="Cheng, Zhu, Tang, Gao and Wang, AAAI 2024",
+        times_switch="use_times",
+        parents=False,
+        preparer="ginsd.detection.gin_sd.positions:Positions",
+        preparer_parameters=("eigenvectors",),
+    )
 
-    A node's own time decides most cases, and reaches the output only through its loop. From random
-    attention, a short training often fails to find that path.
-    """
-    layer.fc_dst.weight.copy_(-layer.fc_src.weight)
-    layer.attn.copy_(-_SHARPNESS * layer.attn.abs())
+    layers: int = parameter(3, "number of layers", low=1)
+    width: int = parameter(16, "features in each head of a hidden layer", low=1)
+    heads: int = parameter(4, "attention heads", low=1)
+    eigenvectors: int = parameter(8, "k, the length of the positional embedding; 0 drops it")
+    use_times: bool = parameter(True, "whether X2, the time, is an input")
+    attention: bool = parameter(True, "false weighs all neighbours equally")
+    balance: bool = parameter(True, "false sets ξ = 1")
+    weight_penalty: float = parameter(1e-4, "λ, for each source in the batch")
+    kernel: str = parameter("fused", "ours, or DGL's stock GATv2Conv", choices=("fused", "stock"))
 
+    def prepare(self, observation: Observation) -> np.ndarray:
+        from ginsd.detection.gin_sd.positions import Positions
 
-class GinSdNetwork(Network):
-    def __init__(
-        self,
-        layer: Any,
-        n_inputs: int,
-        layers: int,
-        heads: int,
-        width: int,
-        *,
-        balance: bool,
-        weight_penalty: float,
-    ) -> None:
-        super().__init__(balance=balance)
-        self.weight_penalty = weight_penalty
-        ins = [n_inputs] + [heads * width] * (layers - 1)
-        outs = [width] * (layers - 1) + [2]
-        self.layers = nn.ModuleList(layer(i, o, heads) for i, o in zip(ins, outs, strict=True))
-        for made in self.layers:
-            if isinstance(made, dgl.nn.GATv2Conv):
-                _favour_alike(made)
-
-    def forward(self, view: View, inputs: Tensor) -> Tensor:
-        *hidden, last = self.layers
-        for layer in hidden:
-            inputs = layer(view.graph, inputs).flatten(1).relu()
-        classes = last(view.graph, inputs).mean(1)
-        return classes[:, 1] - classes[:, 0]  # its sigmoid is the softmax of the two classes
-
-    def loss(self, batch: Batch) -> Tensor:
-        weights = torch.cat([parameter.flatten() for parameter in self.parameters()])
-        return super().loss(batch) + self.weight_penalty * weights.norm()
-
-
-class GinSd(Positions, NetworkDetector):
-    def __init__(
-        self,
-        *,
-        layers: int,
-        heads: int,
-        width: int,
-        eigenvectors: int,
-        use_times: bool,
-        attention: bool,
-        balance: bool,
-        weight_penalty: float,
-        kernel: str,
-        **training: Any,
-    ) -> None:
-        Positions.__init__(self, eigenvectors)
-        NetworkDetector.__init__(self, **training)
-        self.use_times = use_times
-        attentive = FusedGATv2Conv if kernel == "fused" else dgl.nn.GATv2Conv
-        self.layer = attentive if attention else MeanConv
-        self.shape = (1 + use_times + eigenvectors, layers, heads, width)
-        self.loss: dict[str, Any] = {"balance": balance, "weight_penalty": weight_penalty}
+        return Positions(self.eigenvectors).prepare(observation)
 
     def inputs(self, observation: Observation) -> np.ndarray:
         times = [np.nan_to_num(observation.times, nan=-1)[:, None]] if self.use_times else []
@@ -90,4 +47,14 @@ class GinSd(Positions, NetworkDetector):
         return np.hstack(columns, dtype=np.float32)
 
     def build(self) -> Network:
-        return GinSdNetwork(self.layer, *self.shape, **self.loss)
+        from ginsd.detection.gin_sd.network import GinSdNetwork, choose_layer
+
+        return GinSdNetwork(
+            choose_layer(self.attention, self.kernel),
+            1 + self.use_times + self.eigenvectors,
+            self.layers,
+            self.heads,
+            self.width,
+            balance=self.balance,
+            weight_penalty=self.weight_penalty,
+        )

@@ -1,5 +1,6 @@
 """The one training loop: Adam on a warm-up and cosine schedule, stopped early on validation."""
 
+import logging
 import math
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
@@ -11,6 +12,8 @@ from tqdm import tqdm
 
 from ginsd.detection.networks.network import Batch, Network
 from ginsd.errors import GinsdError
+
+log = logging.getLogger(__name__)
 
 CHECKS = 10
 
@@ -59,22 +62,34 @@ def train(
     """Leave `network` with the weights that had the lowest validation loss."""
     optimiser = Adam(network.parameters())
     checkpoints = {math.ceil(steps * (check + 1) / CHECKS) for check in range(CHECKS)}
-    best_loss, best_weights, failures = math.inf, None, 0
+    best_loss, best_step, best_weights, failures = math.inf, 0, None, 0
+    recent = []
     for step in tqdm(range(1, steps + 1), "training", unit="step", disable=None, leave=False):
-        optimiser.step(network.loss(next(batches)), learning_rate * _schedule(step / (steps + 1)))
+        loss = network.loss(next(batches))
+        optimiser.step(loss, learning_rate * _schedule(step / (steps + 1)))
+        recent.append(loss.item())
         if step not in checkpoints:
             continue
-        with torch.no_grad():
-            network.eval()
-            loss = sum(float(network.validation_loss(batch)) for batch in validation)
-            network.train()
-        if loss < best_loss:
-            best_loss, best_weights, failures = loss, deepcopy(network.state_dict()), 0
+        checked = validation_loss(network, validation)
+        trained, recent = sum(recent) / len(recent), []
+        log.debug(f"step {step}: training loss {trained:.5g}, validation loss {checked:.5g}")
+        if checked < best_loss:
+            best_loss, best_step, failures = checked, step, 0
+            best_weights = deepcopy(network.state_dict())
         elif (failures := failures + 1) >= patience:
             break
     if best_weights is None:
         raise GinsdError("training diverged: the loss was never finite. Lower learning_rate.")
+    log.info(f"Training stopped at step {step} of {steps}, and keeps step {best_step}'s weights.")
     network.load_state_dict(best_weights)
+
+
+@torch.no_grad()
+def validation_loss(network: Network, batches: Sequence[Batch]) -> float:
+    network.eval()
+    loss = sum(float(network.validation_loss(batch)) for batch in batches) / len(batches)
+    network.train()
+    return loss
 
 
 def _schedule(progress: float) -> float:

@@ -5,10 +5,10 @@ import pandas as pd
 
 from ginsd.artifacts import write_text
 from ginsd.pipeline.intervals import Estimate, pool, worst_verdict
+from ginsd.pipeline.results import read_results
 from ginsd.pipeline.tables import Table
 from ginsd.studies.containment.labels import HEURISTICS, PHCA, PLANNERS, SELECTORS
 from ginsd.studies.containment.summary import relative
-from ginsd.studies.detection.summary import read_results
 
 CLOSE, AS_GOOD = 0.9, 0.99  # shares of what Monte Carlo greedy saves
 SHORT_DELAY_CLAIM, LONG_DELAY_CLAIM, LONG_DELAY = 0.9, 0.75, 0.5

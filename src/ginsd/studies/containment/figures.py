@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from ginsd.pipeline.results import read_results
 from ginsd.plots import containment as plots
 from ginsd.studies.containment.labels import PLANNERS, SELECTORS
 from ginsd.studies.containment.summary import SCORES
-from ginsd.studies.detection.summary import read_results
 
 
 def draw(results: str, figures: list[str]) -> None:

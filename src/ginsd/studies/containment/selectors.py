@@ -29,8 +29,7 @@ def compare_selectors(
     trials: str,
     setup: dict[str, Any],
     rumors: int,
-    greedy_simulations: int,
-    greedy_candidates: int | None,
+    greedy: dict[str, Any],
 ) -> None:
     network, job = load_graph(graph), Setup(**setup)
     tables = []
@@ -41,7 +40,9 @@ def compare_selectors(
         steps = round(job.delay * duration)
         contest = contest.starting_from(Start.from_sources(network, source, steps))
         rows = []
-        for method, select in _selectors(greedy_simulations * extra, greedy_candidates).items():
+        for method, select in _selectors(
+            greedy["simulations"] * extra, greedy["candidates"]
+        ).items():
             began = time.process_time()
             seeds = select(contest, job.k, job.rng(method, rumor))
             facts = {"method": method, "seconds": time.process_time() - began}

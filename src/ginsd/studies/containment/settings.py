@@ -2,22 +2,18 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
-from ginsd.studies.detection.settings import Name, Section
+from ginsd.pipeline.config import DISTINCT, LEVELS, SOME, Levels, Names, Section
 
-_SOME = Field(min_length=1)
-_DISTINCT = AfterValidator(lambda values: list(dict.fromkeys(values)))
-_LEVELS = AfterValidator(lambda values: sorted({round(value, 6) + 0.0 for value in values}))
-Delays = Annotated[list[Annotated[float, Field(ge=0, lt=1)]], _SOME, _LEVELS]
 Rumors = Annotated[int, Field(ge=2, le=1000)]
 
 
 class Selectors(Section):
-    models: Annotated[list[Literal["mcicm", "coicm"]], _SOME, _DISTINCT] = Field(
+    models: Annotated[list[Literal["mcicm", "coicm"]], SOME, DISTINCT] = Field(
         default=["mcicm", "coicm"]
     )
-    delays: Delays = Field(default=[0.2, 0.5])
+    delays: Levels = Field(default=[0.2, 0.5])
     """When the rumor is noticed, as shares of its duration."""
     rumors: Rumors = 3
     """How many sources of each kind are drawn."""
@@ -28,9 +24,9 @@ class Selectors(Section):
 
 
 class Incomplete(Section):
-    delays: Delays = Field(default=[0.3, 0.7])
+    delays: Levels = Field(default=[0.3, 0.7])
     """When the rumor is noticed, as shares of its duration."""
-    p_known: Annotated[list[Annotated[float, Field(gt=0, le=1)]], _SOME, _LEVELS] = Field(
+    p_known: Annotated[list[Annotated[float, Field(gt=0, le=1)]], SOME, LEVELS] = Field(
         default=[0.1, 0.3, 0.5, 0.7, 0.9]
     )
     """Chances that a node's state is known."""
@@ -41,9 +37,9 @@ class Incomplete(Section):
 
 
 class Containment(Section):
-    datasets: Annotated[list[Name], _SOME, _DISTINCT] | None = None
+    datasets: Names | None = None
     """By default they follow the top-level `datasets`."""
-    sources: Annotated[list[Literal["degree", "random"]], _SOME, _DISTINCT] = Field(
+    sources: Annotated[list[Literal["degree", "random"]], SOME, DISTINCT] = Field(
         default=["degree", "random"]
     )
     """A rumor's source is drawn in proportion to out-degree, or uniformly."""

@@ -8,7 +8,7 @@ from scipy.special import stdtrit
 
 from ginsd.artifacts import write_text
 from ginsd.pipeline.intervals import Estimate
-from ginsd.studies.detection.summary import read_results
+from ginsd.pipeline.results import read_results
 
 KEYS = ["experiment", "dataset", "sources", "model", "delay", "p_known", "method", "k"]
 SCORES = [f"{of}{score}" for of in ("", "newly_") for score in ("accuracy", "precision", "recall")]

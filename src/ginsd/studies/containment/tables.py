@@ -4,21 +4,30 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from ginsd.pipeline.results import read_results
 from ginsd.pipeline.tables import Table, bold_best, write_tables
 from ginsd.studies.containment.labels import PLANNERS, SELECTORS
 from ginsd.studies.containment.summary import relative
-from ginsd.studies.detection.summary import read_results
+
+
+def headline(results: str) -> str:
+    """The tables that a run ends with."""
+    return "\n\n".join(table.text() for table in _selector_tables(results))
 
 
 def tabulate(
     results: str, incomplete: list[str], containment: list[str], planning: list[str]
 ) -> None:
-    rows = read_results(results)
-    rows = rows[(rows["experiment"] == "selectors") & (rows["k"] == rows["k"].max())]
-    write_tables(containment, *(_selectors(part) for _, part in rows.groupby("model", sort=False)))
+    write_tables(containment, *_selector_tables(results))
     write_tables(
         planning, *(_planners(part) for _, part in read_results(*incomplete).groupby("delay"))
     )
+
+
+def _selector_tables(results: str) -> list[Table]:
+    rows = read_results(results)
+    rows = rows[(rows["experiment"] == "selectors") & (rows["k"] == rows["k"].max())]
+    return [_selectors(part) for _, part in rows.groupby("model", sort=False)]
 
 
 def _selectors(rows: pd.DataFrame) -> Table:

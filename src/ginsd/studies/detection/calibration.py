@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ginsd.artifacts import read_artifact, write_text
-from ginsd.pipeline.storage import Cascades
+from ginsd.artifacts import write_text
+from ginsd.studies.detection.cascades import Cascades
+from ginsd.studies.detection.scores import read_scores
 
 BINS = 10
 SUMS = ["nodes", "predicted", "sources", "squared_error"]
@@ -37,13 +38,14 @@ def calibration(
     bins: str,
     cells: list[dict[str, Any]],
 ) -> None:
-    """The lists have an entry for each cell, in `cells` its dataset, scenario and mask."""
+    """The lists have an entry for each cell, in `cells` its dataset, scenario, mask and run."""
     tables = []
     for graph, cascade, path, cell in zip(graphs, cascades, scores, cells, strict=True):
-        examples = Cascades.load(graph, cascade).examples("test", cell["mask"])
+        drawn = Cascades.load(graph, cascade)
+        examples = drawn.examples("test", cell["mask"])
         incomplete = np.stack([example.observation.incomplete for example in examples])
         sources = np.stack([example.truth.sources for example in examples])
-        chances = read_artifact(path, "scores").arrays["scores"]
+        chances = read_scores(path, drawn, cell["run"]).arrays["scores"]
         table = bin_probabilities(chances[incomplete], sources[incomplete])
         tables.append(table.assign(**{key: cell[key] for key in ("dataset", "scenario", "delta")}))
     columns = ["dataset", "scenario", "delta", "bin", *SUMS]

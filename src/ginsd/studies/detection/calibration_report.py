@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from ginsd.pipeline.results import read_results
 from ginsd.pipeline.tables import Table, write_tables
 from ginsd.plots.calibration import Reliability, reliability_diagrams
 from ginsd.studies.detection.calibration import SUMS, error_and_skill
-from ginsd.studies.detection.summary import read_results
 
 
 def calibration_table(bins: str, table: list[str]) -> None:

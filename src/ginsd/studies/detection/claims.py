@@ -68,9 +68,10 @@ class Snapshots:
         return "δ = " + " and ".join(f"{delta:g}" for delta in self.headline)
 
 
-def detection_claims(snapshots: list[str], claims: str, methods: list[dict[str, Any]]) -> None:
-    data = Snapshots(Results.load(snapshots, methods).main())
-    scenario = data.results.values("scenario")[0]
+def detection_claims(
+    snapshots: list[str], claims: str, methods: list[dict[str, Any]], scenario: str
+) -> None:
+    data = Snapshots(Results.load(snapshots, methods).where(scenario=scenario))
     sections: dict[str, Callable[[Snapshots], str]] = {
         "GIN-SD beats every baseline": _beats_baselines,
         "Baselines pair good accuracy with a low F-score": _accuracy_hides_f_score,

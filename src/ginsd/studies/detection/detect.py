@@ -1,6 +1,6 @@
 """Fit one method in one cell of the grid, and store its model and its scores on the test part."""
 
-import resource
+import math
 import sys
 from time import process_time
 from typing import Any
@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from ginsd.artifacts import read_artifact, write_artifact
-from ginsd.detection.detector import import_class
+from ginsd.detection.detector import create_detector
 from ginsd.detection.model import checked_predictions, fit_model
-from ginsd.pipeline.storage import Cascades
 from ginsd.seeds import named_rng
+from ginsd.studies.detection.cascades import Cascades
 
 
 def detect(
@@ -31,16 +31,17 @@ def detect(
     for path in features:
         prepared = read_artifact(path, "features")
         rows, feature_seconds = prepared.arrays["features"], prepared.details["seconds"]
-    settings = {key: stored.settings[key] for key in ("dataset", "seed", "simulation")}
-    settings |= {"mask": mask, "repeat": repeat}
+    settings: dict[str, Any] = stored.origin | {"mask": mask, "repeat": repeat}
     rng = named_rng(settings["seed"], settings["dataset"], "fit", method, mask["delta"], repeat)
     training, validation = (
         stored.examples(part, mask, rows) for part in ("training", "validation")
     )
-    import_class(import_path)  # before the clock starts
+    detector = create_detector(import_path, parameters)  # its imports come before the clock starts
 
     started = process_time()
-    fitted = fit_model(method, import_path, parameters, training, validation, rng, settings)
+    fitted = fit_model(
+        method, import_path, parameters, training, validation, rng, settings, detector
+    )
     train_seconds = process_time() - started
     observations = [example.observation for example in stored.examples("test", mask, rows)]
     started = process_time()
@@ -57,9 +58,13 @@ def detect(
         "own": np.stack([prediction.sources for prediction in predictions]),
     }
     facts = {"method": method, "parameters": parameters, "threshold": fitted.threshold}
-    write_artifact(scores, "scores", arrays, settings | facts | {"costs": costs})
+    write_artifact(scores, "scores", arrays, stored.identity | settings | facts | {"costs": costs})
 
 
 def _peak_megabytes() -> float:
+    if sys.platform == "win32":
+        return math.nan
+    import resource
+
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return peak / 1e6 if sys.platform == "darwin" else peak / 1e3  # bytes there, else kilobytes

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ginsd.artifacts import read_artifact, write_text
-from ginsd.metrics import average_precision, decision_metrics
-from ginsd.pipeline.storage import Cascades
+from ginsd.artifacts import write_text
+from ginsd.metrics import METRICS, Outcome
+from ginsd.studies.detection.cascades import Cascades
+from ginsd.studies.detection.scores import read_scores
 
 
 def evaluate(
@@ -15,34 +16,39 @@ def evaluate(
     cascades: str,
     scores: list[str],
     snapshots: str,
-    mask: dict[str, Any],
-    dataset: str,
     scenario: str,
+    mask: dict[str, Any],
+    runs: list[dict[str, Any]],
 ) -> None:
-    examples = Cascades.load(graph, cascades).examples("test", mask)
+    """`runs` says what each of `scores` must be."""
+    drawn = Cascades.load(graph, cascades)
+    examples = drawn.examples("test", mask)
     sources = np.stack([example.truth.sources for example in examples])
     incomplete = np.stack([example.observation.incomplete for example in examples])
     tables = []
-    for path in scores:
-        stored = read_artifact(path, "scores")
+    for path, run in zip(scores, runs, strict=True):
+        stored = read_scores(path, drawn, run)
         details, values = stored.details, stored.arrays["scores"]
-        precision = list(map(average_precision, values, sources))
         # In float64: the threshold may lie between two neighbouring float32 values.
         decisions = {
             "own": stored.arrays["own"],
             "tuned": values > np.float64(details["threshold"]),
         }
         for decision, named in decisions.items():
+            answers = {"decision": named, "scores": values}
+            measured = {
+                name: metric.measure(Outcome(answers[metric.reads], sources, incomplete))
+                for name, metric in METRICS.items()
+            }
             columns = {
-                "dataset": dataset,
+                "dataset": details["dataset"],
                 "scenario": scenario,
                 "delta": mask["delta"],
                 "method": details["method"],
                 "decision": decision,
                 "repeat": details["repeat"],
                 "snapshot": np.arange(len(examples)),
-                **decision_metrics(named, sources, incomplete),
-                "average_precision": precision,
+                **measured,
                 **details["costs"],
             }
             tables.append(pd.DataFrame(columns))

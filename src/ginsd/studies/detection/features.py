@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from ginsd.artifacts import write_artifact
-from ginsd.detection.detector import import_class
-from ginsd.pipeline.storage import Cascades
+from ginsd.detection.detector import Detector, import_class
+from ginsd.studies.detection.cascades import Cascades
 
 
 def prepare(
@@ -18,7 +18,9 @@ def prepare(
     preparer: str,
     parameters: dict[str, Any],
 ) -> None:
-    detector = import_class(preparer)(**parameters)
+    found = import_class(preparer)  # a detector, or a class that has only `prepare`
+    is_detector = issubclass(found, Detector)
+    detector = found.from_parameters(parameters) if is_detector else found(**parameters)
     rows, seconds = [], []
     for example in Cascades.load(graph, cascades).examples("all", mask):
         started = process_time()

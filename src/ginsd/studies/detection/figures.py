@@ -5,47 +5,58 @@ from typing import Any
 from ginsd.plots import scores
 from ginsd.studies.detection.results import DECISIONS, Results
 
+Methods = list[dict[str, Any]]
+
 _BARS = "bars are 95% intervals"
 
 
-def delta(metrics: str, figure: list[str], methods: list[dict[str, Any]], decision: str) -> None:
-    results = Results.load(metrics, methods).main().without_ablations().where(decision=decision)
-    title = f"Under {DECISIONS[decision]}; {_BARS}"
+def comparison(metrics: str, figure: list[str], methods: Methods, scenario: str) -> None:
+    results = Results.load(metrics, methods).where(scenario=scenario).without_ablations()
+    _both_decisions(figure, results.at_headline_delta(), "Finding the sources")
+
+
+def ablation(metrics: str, figure: list[str], methods: Methods, scenario: str) -> None:
+    results = Results.load(metrics, methods).where(scenario=scenario).of_kind("gin-sd", "ablation")
+    _both_decisions(figure, results.at_headline_delta(), "GIN-SD and its ablations")
+
+
+def delta(
+    metrics: str, figure: list[str], methods: Methods, scenario: str, decision: str = "own"
+) -> None:
+    results = Results.load(metrics, methods).where(scenario=scenario, decision=decision)
+    results = results.without_ablations()
+    title = _title(f"Under {DECISIONS[decision]}", results)
     scores.against_delta(figure, results.rows, _labels(results), ["f_score", "accuracy"], title)
 
 
-def headline(metrics: str, figure: list[str], methods: list[dict[str, Any]]) -> None:
-    results = _at_one_delta(Results.load(metrics, methods).main().without_ablations())
-    _both_decisions(figure, results, "Finding the sources")
+def delta_tuned(metrics: str, figure: list[str], methods: Methods, scenario: str) -> None:
+    delta(metrics, figure, methods, scenario, "tuned")
 
 
-def ablation(metrics: str, figure: list[str], methods: list[dict[str, Any]]) -> None:
-    results = _at_one_delta(Results.load(metrics, methods).main().of_kind("gin-sd", "ablation"))
-    _both_decisions(figure, results, "GIN-SD and its ablations")
+def cost(metrics: str, figure: list[str], methods: Methods, scenario: str) -> None:
+    results = Results.load(metrics, methods).where(scenario=scenario, decision="tuned")
+    results = results.without_ablations().at_headline_delta()
+    subject = f"Tuned F-score against the time to train and to test, {_delta(results)}"
+    scores.against_cost(figure, results.rows, _labels(results), _title(subject, results))
 
 
-def cost(metrics: str, figure: list[str], methods: list[dict[str, Any]]) -> None:
-    results = _at_one_delta(Results.load(metrics, methods).main().without_ablations())
-    results = results.where(decision="tuned")
-    title = f"Tuned F-score against the time to train and to test, {_delta(results)}; {_BARS}"
-    scores.against_cost(figure, results.rows, _labels(results), title)
-
-
-def scenarios(metrics: str, figure: list[str], methods: list[dict[str, Any]]) -> None:
-    results = _at_one_delta(Results.load(metrics, methods).without_ablations())
-    results = results.where(decision="tuned")
+def scenarios(metrics: str, figure: list[str], methods: Methods, scenario: str) -> None:
+    """Every scenario, and not only the main one."""
+    results = Results.load(metrics, methods).where(decision="tuned")
+    results = results.without_ablations().at_headline_delta()
     title = f"Tuned F-score in each scenario, {_delta(results)}; {_BARS}"
     scores.by_group(figure, results.rows, _labels(results), "scenario", title)
 
 
 def _both_decisions(figure: list[str], results: Results, subject: str) -> None:
     rows = results.rows.assign(decision="Under " + results.rows["decision"].map(DECISIONS))
-    title = f"{subject} {_delta(results)}; {_BARS}"
+    title = _title(f"{subject} {_delta(results)}", results)
     scores.by_group(figure, rows, _labels(results), "decision", title)
 
 
-def _at_one_delta(results: Results) -> Results:
-    return results.where(delta=results.headline_deltas()[-1])
+def _title(subject: str, results: Results) -> str:
+    (scenario,) = results.values("scenario")
+    return f"{subject}; {_BARS}" + f"\nScenario: {scenario}" * (scenario != "paper")
 
 
 def _delta(results: Results) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from ginsd.studies.detection.summary import read_results
+from ginsd.pipeline.results import read_results
 
 DECISIONS = {
     "own": "each method's own decision rule",
@@ -30,11 +30,6 @@ class Results:
             rows = rows[rows[column].isin(value if isinstance(value, list) else [value])]
         return Results(rows, self.methods)
 
-    def main(self) -> "Results":
-        """The paper's scenario, or else the first."""
-        scenarios = self.values("scenario")
-        return self.where(scenario="paper" if "paper" in scenarios else scenarios[0])
-
     def of_kind(self, *kinds: str) -> "Results":
         return self.where(method=[name for name, m in self.methods.items() if m["kind"] in kinds])
 
@@ -51,6 +46,9 @@ class Results:
         """The paper's two levels, as far as they were run; else the highest that was."""
         deltas = sorted(self.values("delta"))
         return [delta for delta in deltas if delta in HEADLINE_DELTAS] or deltas[-1:]
+
+    def at_headline_delta(self) -> "Results":
+        return self.where(delta=self.headline_deltas()[-1])
 
     def label(self, method: str) -> str:
         return str(self.methods[method]["label"])

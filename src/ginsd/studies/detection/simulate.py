@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 
 from ginsd.artifacts import write_artifact
+from ginsd.diffusion.settings import most_snapshots
 from ginsd.diffusion.snapshots import draw_cascade
 from ginsd.diffusion.splits import split_cascades
 from ginsd.errors import GinsdError
 from ginsd.pipeline.storage import load_graph
 from ginsd.seeds import named_rng
-
-MAX_ENTRIES = 200_000_000  # snapshots × nodes; a job holds some 60 bytes for each
 
 
 def snapshots_needed(n_nodes: int) -> int:
@@ -30,18 +29,16 @@ def simulate(
     cascades: str,
     dataset: str,
     seed: int,
-    snapshots: int | None,
-    test_share: float,
-    validation_share: float,
-    **spread: Any,
+    spreading: dict[str, Any],
+    sample: dict[str, Any],
 ) -> None:
     network = load_graph(graph)
-    count = snapshots or snapshots_needed(network.n_nodes)
-    if count * network.n_nodes > MAX_ENTRIES:
-        raise GinsdError(f"{dataset}: snapshots × nodes is above the limit of {MAX_ENTRIES:,}")
-    split = split_cascades(count, test_share, validation_share)
+    count = sample["snapshots"] or snapshots_needed(network.n_nodes)
+    if count > (most := most_snapshots(network.n_nodes)):
+        raise GinsdError(f"{dataset}: {count:,} snapshots are above its limit of {most:,}")
+    split = split_cascades(count, sample["test_share"], sample["validation_share"])
     drawn = [
-        draw_cascade(network, named_rng(seed, dataset, "cascade", i), **spread)
+        draw_cascade(network, named_rng(seed, dataset, "cascade", i), **spreading)
         for i in range(count)
     ]
     arrays = {
@@ -54,5 +51,5 @@ def simulate(
         "infected_share": float(np.isfinite(arrays["times"]).mean()),
         "mean_steps": float(arrays["ends"].mean()),
     }
-    settings = {"dataset": dataset, "seed": seed, "simulation": spread}
+    settings = {"dataset": dataset, "seed": seed, "simulation": spreading}
     write_artifact(cascades, "cascades", arrays, settings | parts | facts)

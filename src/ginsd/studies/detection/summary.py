@@ -6,16 +6,11 @@ import numpy as np
 import pandas as pd
 
 from ginsd.artifacts import write_text
+from ginsd.metrics import METRICS
 from ginsd.pipeline.intervals import estimate
+from ginsd.pipeline.results import read_results
 
 KEYS = ["dataset", "scenario", "delta", "method", "decision"]
-
-
-def read_results(*paths: str) -> pd.DataFrame:
-    """Names stay text, even those such as 007 or NA."""
-    names = dict.fromkeys(["dataset", "scenario", "method"], str)
-    tables = (pd.read_csv(p, dtype=names, keep_default_na=False, na_values=[""]) for p in paths)
-    return pd.concat(tables, ignore_index=True)
 
 
 def by_repeat(rows: pd.DataFrame, metric: str) -> np.ndarray:
@@ -26,7 +21,7 @@ def by_repeat(rows: pd.DataFrame, metric: str) -> np.ndarray:
 def summarise(snapshots: Sequence[str], metrics: str) -> None:
     groups = read_results(*snapshots).groupby(KEYS, sort=False)
     table = groups.mean().drop(columns=["repeat", "snapshot"])
-    for metric in ("f_score", "accuracy"):
+    for metric in (name for name in METRICS if METRICS[name].heading):
         _, low, high = np.clip([estimate(by_repeat(rows, metric)) for _, rows in groups], 0, 1).T
         after = list(table.columns).index(metric) + 1
         table.insert(after, f"{metric}_high", high)

@@ -5,38 +5,40 @@ from typing import Any
 import pandas as pd
 
 from ginsd.artifacts import read_artifact
+from ginsd.metrics import METRICS
 from ginsd.pipeline.tables import Table, bold_best, write_tables
 from ginsd.studies.detection.results import DECISIONS, Results
 
-_METRICS = {"accuracy": "Acc", "f_score": "F"}
+Methods = list[dict[str, Any]]
+
+_HEADINGS = {name: metric.heading for name, metric in METRICS.items() if metric.heading}
 _NOTES = "The best of each column is bold. Times: whether the method sees when nodes heard."
 _APPROXIMATE = " † marks a method built from an outline of its paper."
 
 
-def comparison(metrics: str, table: list[str], methods: list[dict[str, Any]]) -> None:
-    results = Results.load(metrics, methods).main().without_ablations()
+def comparison(metrics: str, table: list[str], methods: Methods, scenario: str) -> None:
+    results = Results.load(metrics, methods).where(scenario=scenario).without_ablations()
     write_tables(table, *_score_tables(results))
 
 
-def ablation(metrics: str, table: list[str], methods: list[dict[str, Any]]) -> None:
-    results = Results.load(metrics, methods).main().of_kind("gin-sd", "ablation")
+def ablation(metrics: str, table: list[str], methods: Methods, scenario: str) -> None:
+    results = Results.load(metrics, methods).where(scenario=scenario).of_kind("gin-sd", "ablation")
     write_tables(table, *_score_tables(results))
 
 
-def scenarios(metrics: str, table: list[str], methods: list[dict[str, Any]]) -> None:
-    results = Results.load(metrics, methods).where(decision="tuned")
-    tables = []
-    for scenario in results.values("scenario"):
-        within = results.where(scenario=scenario)
-        delta = within.headline_deltas()[-1]
-        caption = (
-            f"F-score in the scenario {scenario} at δ = {delta:g}, under {DECISIONS['tuned']}."
-        )
-        tables.append(_score_table(within.where(delta=delta), caption, {"f_score": ""}))
-    write_tables(table, *tables)
+def scenarios(metrics: str, table: list[str], methods: Methods, scenario: str) -> None:
+    """Every scenario, and not only the main one."""
+    results = Results.load(metrics, methods)
+    each = (results.where(scenario=name) for name in results.values("scenario"))
+    write_tables(table, *map(_tuned_f_scores, each))
 
 
-def datasets(graphs: list[str], cascades: list[str], table: list[str]) -> None:
+def headline(metrics: str, methods: Methods, scenario: str) -> str:
+    """The table that a run ends with."""
+    return _tuned_f_scores(Results.load(metrics, methods).where(scenario=scenario)).text()
+
+
+def datasets(graphs: list[str], cascades: list[str], table: list[str], scenario: str) -> None:
     rows = []
     for graph_path, cascades_path in zip(graphs, cascades, strict=True):
         graph = read_artifact(graph_path, "graph").details
@@ -56,19 +58,28 @@ def datasets(graphs: list[str], cascades: list[str], table: list[str]) -> None:
             ]
         )
     caption = (
-        "The datasets. Steps and Infected are means at the snapshot, which overshoots θ. "
-        "Snapshots are for training / validation / test."
+        f"The datasets. Steps and Infected are means at the snapshot in the scenario {scenario}, "
+        "which overshoots θ. Snapshots are for training / validation / test."
     )
     header = ["Dataset", "Source", "Nodes", "Edges", "Mean degree", "Components"]
     write_tables(table, Table(caption, [*header, "Steps", "Infected", "Snapshots"], rows, names=2))
 
 
+def _tuned_f_scores(results: Results) -> Table:
+    results = results.where(decision="tuned").at_headline_delta()
+    (scenario,), (delta,) = results.values("scenario"), results.values("delta")
+    caption = f"F-score in the scenario {scenario} at δ = {delta:g}, under {DECISIONS['tuned']}."
+    return _score_table(results, caption, {"f_score": ""})
+
+
 def _score_tables(results: Results) -> list[Table]:
+    shown = " and ".join(METRICS[name].label for name in _HEADINGS)
+    (scenario,) = results.values("scenario")
     return [
         _score_table(
             results.where(decision=decision, delta=delta),
-            f"Accuracy and F-score at δ = {delta:g}, under {meaning}.",
-            _METRICS,
+            f"{shown} in the scenario {scenario} at δ = {delta:g}, under {meaning}.",
+            _HEADINGS,
         )
         for decision, meaning in DECISIONS.items()
         for delta in results.headline_deltas()

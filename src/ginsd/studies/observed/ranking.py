@@ -51,11 +51,11 @@ def rank_first_users(
     dataset: str,
     delta: float,
     seed: int,
-    max_cascades: int | None,
+    sample: dict[str, int | None],
     parameters: dict[str, Any],
 ) -> None:
     network, records, detector = load_graph(graph), load_records(cascades), Posterior(**parameters)
-    chosen = named_rng(seed, dataset, "sample").permutation(len(records))[:max_cascades]
+    chosen = named_rng(seed, dataset, "sample").permutation(len(records))[: sample["max_cascades"]]
     rows = []
     for i in sorted(chosen.tolist()):
         seen = sighting(network, records[i], delta, named_rng(seed, dataset, "mask", i))

@@ -3,7 +3,6 @@
 import math
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,6 +23,15 @@ class Record(NamedTuple):
     times: np.ndarray
 
 
+def store_cascades(
+    graph: str, cascades: str, name: str, source: dict[str, Any], data_dir: str
+) -> None:
+    if "paths" in source:
+        store_own(graph, cascades, name, **source)
+    else:
+        store_published(graph, cascades, name, **source, data_dir=data_dir)
+
+
 def store_published(
     graph: str, cascades: str, name: str, files: list[dict[str, Any]], data_dir: str
 ) -> None:
@@ -31,10 +39,8 @@ def store_published(
     beside = folder.parent / ".." / "cascades" / name
     folder = beside if beside.is_dir() and not folder.is_dir() else folder
     edges, *lines = (Content(f["name"], fetch(PublishedFile(**f), folder)) for f in files)
-    with TemporaryDirectory() as scratch:
-        unpacked = Path(scratch, name)
-        unpacked.write_bytes(edges.data.partition(b"\n")[2])  # the first line is two counts
-        network = read_graph(unpacked, directed=False)
+    edges = replace(edges, data=edges.data.partition(b"\n")[2])  # the first line is two counts
+    network = read_graph(edges, directed=False)
     _store(graph, cascades, network, lines, {"name": name, "sha256": [f["sha256"] for f in files]})
 
 

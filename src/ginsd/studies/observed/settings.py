@@ -7,9 +7,9 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from ginsd.errors import GinsdError, unknown_name
+from ginsd.pipeline.config import DISTINCT, Name, Section
 from ginsd.pipeline.digests import file_digest
 from ginsd.pipeline.downloads import PublishedFile
-from ginsd.studies.detection.settings import Name, Section
 
 _INF_VAE = (
     "https://raw.githubusercontent.com/aravindsankar28/Inf-VAE/"
@@ -42,7 +42,7 @@ class CascadeSet(Section):
 
 
 class Observed(Section):
-    datasets: list[Name] = Field(default_factory=list)
+    datasets: Annotated[list[Name], DISTINCT] = Field(default_factory=list)
     """Sets of observed cascades to run on, at every δ: christianity, or names from `own`."""
     max_cascades: int | None = Field(default=None, ge=1)
     """Of a larger set, a random sample of this size is tested."""
@@ -62,14 +62,11 @@ class Observed(Section):
                 raise unknown_name("set of cascades", name, [*PUBLISHED, *self.own])
         return self
 
-    def job(self, name: str) -> tuple[str, dict[str, Any]]:
-        """The function that stores this set, and its settings."""
+    def source(self, name: str) -> dict[str, Any]:
+        """Where a set comes from, and the checksums of its files."""
         if name in PUBLISHED:
-            files = [asdict(file) for file in PUBLISHED[name]]
-            return "studies.observed.records:store_published", {"name": name, "files": files}
+            return {"files": [asdict(file) for file in PUBLISHED[name]]}
         entry = self.own[name]
         paths = [str(Path(path).expanduser()) for path in (entry.graph, *entry.cascades)]
-        settings = {"name": name, "paths": paths, "directed": entry.directed}
-        return "studies.observed.records:store_own", settings | {
-            "sha256": list(map(file_digest, paths))
-        }
+        sha256 = list(map(file_digest, paths))
+        return {"paths": paths, "directed": entry.directed, "sha256": sha256}

@@ -1,8 +1,8 @@
 """The table of how well each method finds the first user."""
 
 from ginsd.pipeline.intervals import estimate
+from ginsd.pipeline.results import read_results
 from ginsd.pipeline.tables import Table, bold_best, write_tables
-from ginsd.studies.detection.summary import read_results
 
 _LABELS = {
     "posterior": "Posterior",

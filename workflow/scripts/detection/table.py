@@ -1,0 +1,6 @@
+"""Make the table that the rule is named after."""
+
+from ginsd.pipeline.jobs import run
+from ginsd.studies.detection import tables
+
+run(getattr(tables, snakemake.rule.removeprefix("table_")), snakemake)
