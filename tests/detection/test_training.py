@@ -7,10 +7,12 @@ import torch
 from hypothesis import given
 from small_cases import clustered_graph, networks
 
+from ginsd.detection.networks import dgl
 from ginsd.detection.networks.layers import dense
 from ginsd.detection.networks.network import Network
+from ginsd.detection.networks.sampling import sampled_view
 from ginsd.detection.networks.training import train
-from ginsd.detection.networks.views import NODE_COST, sampled_view, whole_view
+from ginsd.detection.networks.views import NODE_COST, whole_view
 from ginsd.errors import GinsdError
 from ginsd.graph import Graph
 
@@ -42,8 +44,19 @@ def test_a_core_node_sees_what_it_would_in_the_whole_graph():
     torch.testing.assert_close(view.convolve(features[view.nodes])[core], whole[core])
 
 
-def test_dense_is_a_linear_layer():
-    inputs = [torch.randn(shape, requires_grad=True) for shape in [(3000, 10), (7, 10), (7,)]]
+@given(networks(directed=False))
+def test_propagation_has_the_outputs_and_gradients_of_dgls(network):
+    view = whole_view(Graph.from_networkx(network), copies=2)
+    torch.sparse_csr_tensor(view.indptr, view.senders, view.senders, check_invariants=True)
+    values, pull = torch.randn(len(view.core), requires_grad=True), torch.randn(len(view.core))
+    both = view.neighbour_sum(values), dgl.ops.copy_u_sum(view.graph, values) - values
+    torch.testing.assert_close(*both)
+    torch.testing.assert_close(*(torch.autograd.grad(out, values, pull) for out in both))
+
+
+@pytest.mark.parametrize("n", [10, 40])
+def test_dense_is_a_linear_layer(n):
+    inputs = [torch.randn(shape, requires_grad=True) for shape in [(3000, n), (7, n), (7,)]]
     ours, theirs = dense(*inputs), torch.nn.functional.linear(*inputs)
     torch.testing.assert_close(ours, theirs)
     gradients = (torch.autograd.grad(out.square().mean(), inputs) for out in (ours, theirs))

@@ -16,7 +16,7 @@ class GcssiNetwork(Network):
     def __init__(self, width: int, stray_penalty: float, max_fronts: int) -> None:
         super().__init__(balance=True)
         self.stray_penalty, self.max_fronts = stray_penalty, max_fronts
-        self.start = nn.Linear(3, width)
+        self.start = Dense(3, width)
         self.gates = Dense(width + 6, 2 * width)
         self.proposal = Dense(width + 6, width)
         self.read_out = nn.Linear(width, 1)

@@ -20,7 +20,7 @@ class SignNetwork(Network):
     def forward(self, view: View, states: Tensor) -> Tensor:
         hidden = states
         for convolution, weights in zip(self.convolutions, self.states_again, strict=True):
-            hidden = torch.addmm(convolution(view, hidden), states, weights).relu()
+            hidden = torch.addmm(convolution(view, hidden), states, weights).relu_()
         return self.read_out(hidden)[:, 0]
 
     def loss(self, batch: Batch) -> Tensor:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -35,6 +36,10 @@ class GinSd(NetworkDetector):
     balance: bool = parameter(True, "false sets ξ = 1")
     weight_penalty: float = parameter(1e-4, "λ, for each source in the batch")
     kernel: str = parameter("fused", "ours, or DGL's stock GATv2Conv", choices=("fused", "stock"))
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        import_module("ginsd.detection.gin_sd.network")  # and with it, DGL
 
     def prepare(self, observation: Observation) -> np.ndarray:
         from ginsd.detection.gin_sd.positions import Positions

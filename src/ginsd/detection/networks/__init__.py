@@ -1,4 +1,4 @@
-"""What all neural detectors share: DGL graphs to run on, and one training loop."""
+"""What all neural detectors share: graphs to run on, and one training loop."""
 
 import os
 from typing import Any

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from ginsd.detection.networks.network import Batch
-from ginsd.detection.networks.views import View, cost, sampled_view, whole_view
+from ginsd.detection.networks.views import View, cost, whole_view
 from ginsd.graph import Graph
 from ginsd.observation import Example, Observation
 
@@ -24,6 +24,8 @@ def training_views(
 ) -> list[View]:
     if cost(graph) <= step_size:
         return [whole_view(graph, copies_per_batch(graph, batch_nodes, step_size))]
+    from ginsd.detection.networks.sampling import sampled_view  # Numba is slow to start
+
     return [sampled_view(graph, step_size, rng) for _ in range(SAMPLES)]
 
 
