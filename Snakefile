@@ -6,7 +6,7 @@ from snakemake.utils import min_version
 from ginsd.errors import GinsdError
 from ginsd.pipeline.config import check_yaml
 
-min_version("9.0")
+min_version("9.27")
 DEFAULT_CONFIG = f"{workflow.basedir}/config/config.yaml"
 
 try:

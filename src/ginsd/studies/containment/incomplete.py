@@ -79,7 +79,9 @@ def _planners(
         states = np.select([seen == UNSEEN, seen == INACTIVE], [UNKNOWN, NOT_HEARD], HEARD)
         observation = Observation(graph, states.astype(np.int8), np.full(graph.n_nodes, np.nan))
         seed = int(rng.integers(2**32))
-        draws = Posterior(p=p, threads=1).draw(observation, seen == NEWLY_ACTIVE, seed)
+        # A quarter of the usual effort: the default grid draws 480 times.
+        detector = Posterior(p=p, effort=0.25, threads=1)
+        draws = detector.draw(observation, seen == NEWLY_ACTIVE, seed)
         return Start.from_draws(draws.spent, draws.p)
 
     return {
