@@ -19,6 +19,7 @@ from ginsd.api.inputs import (
 )
 from ginsd.detection.detector import Detector
 from ginsd.detection.model import Model, checked_predictions, fit_model, parameters_of
+from ginsd.detection.networks.backend import require_backend
 from ginsd.detection.registry import describe, find_method
 from ginsd.diffusion.masks import observe
 from ginsd.diffusion.models import SPREAD_MODELS, find_spread_model
@@ -134,6 +135,8 @@ def train(
     if detector is not None and given:
         raise GinsdError(f"{', '.join(given)} cannot be set: the detector has its own settings")
     parameters = method_parameters(name, given) if detector is None else parameters_of(detector)
+    if facts.is_network:
+        require_backend(name)
     if facts.times == "needs" and not kind.times:
         raise GinsdError(f"{name} needs times, so it cannot be trained without them")
     network = kind.setting(graph, **reading)
