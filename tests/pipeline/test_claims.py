@@ -13,6 +13,7 @@ from ginsd.studies.config import Config
 from ginsd.studies.detection.claims import detection_claims
 from ginsd.studies.detection.grid import Grid
 from ginsd.studies.detection.summary import summarise
+from ginsd.studies.detection.tables import comparison
 
 # For each method: accuracy, then F-score at δ = 0 and at δ = 0.2.
 AS_CLAIMED = {
@@ -74,6 +75,21 @@ def test_repeats_that_disagree_widen_the_interval(tmp_path):
         return row["f_score_high"] - row["f_score_low"]
 
     assert width((-0.05, 0, 0.05)) > 3 * width((0,))
+
+
+def test_the_main_table_says_which_scenario_it_shows(tmp_path):
+    grid = Grid(Config.checked(TINY | {"methods": ["lpsi"], "scenarios": ["no-times", "early"]}))
+    rows = pd.read_csv(*snapshots_file(tmp_path, {"lpsi": (0.5, 0.5, 0.5)}))
+    both = [
+        rows.assign(scenario="early", f_score=0.1),
+        rows.assign(scenario="no-times", f_score=0.9),
+    ]
+    pd.concat(both).to_csv(tmp_path / "snapshots.csv", index=False)
+    metrics, table = str(tmp_path / "metrics.csv"), tmp_path / "table.md"
+    summarise([tmp_path / "snapshots.csv"], metrics)
+    comparison(metrics, [table], grid.shown_methods(), grid.main_scenario)
+    text = table.read_text()
+    assert "in the scenario no-times" in text and "0.900" in text and "0.100" not in text
 
 
 def test_the_best_is_bold_and_so_is_a_tie():
