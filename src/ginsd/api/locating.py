@@ -23,6 +23,7 @@ from ginsd.api.inputs import (
 )
 from ginsd.detection.detector import Detector, create_detector
 from ginsd.detection.model import Model, load_model
+from ginsd.detection.posterior.detector import Posterior
 from ginsd.detection.registry import describe, find_method
 from ginsd.errors import GinsdError
 from ginsd.io.observation_columns import NONE
@@ -86,7 +87,9 @@ def _choose(
             raise GinsdError(f"the weights are for the method {model.method}, not {method}")
         # The pipeline's config may give a variant a name of its own.
         facts = replace(describe(type(model.detector)), changes=model.parameters or {})
-        return Chosen(model.method, facts, model.detector, model)
+        detector = model.detector
+        detector = detector.on_threads(threads) if isinstance(detector, Posterior) else detector
+        return Chosen(model.method, facts, detector, model)
     if isinstance(method, Detector):
         return Chosen(type(method).__name__, describe(type(method)), method)
     name = method or "posterior"

@@ -54,9 +54,9 @@ class Posterior(Learner):
     def explain(self, observation: Observation) -> Explanation:
         case, solution = self._solve(observation)
         clock, estimate, story = case.clock, solution.estimate(), solution.story()
-        length, unit = 1 / estimate.median_delay, "typical delays"
-        if clock.has_unit:
-            length, unit = clock.unit, "steps" if clock.stepwise else "the model's time"
+        length, unit = clock.unit, "steps" if clock.stepwise else "the model's time"
+        if not clock.has_unit:
+            length, unit = 1 / estimate.median_delay, "typical delays"
         origin = clock.origin if clock.dated else 0.0
         times = np.where(np.isfinite(story.times), origin + story.times * length, np.nan)
         warnings = cautions(case.observation, case.given, clock, estimate)
@@ -67,6 +67,12 @@ class Posterior(Learner):
             None if clock.dated else unit,
             warnings,
         )
+
+    def on_threads(self, threads: int) -> "Posterior":
+        """The same detector, and so the same answers."""
+        other = Posterior(**self.settings | {"threads": threads})
+        other.load(self._learned)
+        return other
 
     def admit(self, observation: Observation) -> Observation:
         """For a user's own settings and evidence: make each setting act, or refuse it.

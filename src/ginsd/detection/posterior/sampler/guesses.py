@@ -24,6 +24,7 @@ from ginsd.observation import HEARD, NOT_HEARD
 # From the first chain's guess to the last's: lags, in delays; and delays, in typical gaps between
 # neighbours' records.
 _LAGS, _DELAYS = (0.03, 0.5), (3.0, 0.8)
+_WELL_SWEPT = 1000  # nodes that have heard
 _LAST_LAG = 5  # medians
 _PROBES = 8  # far-flung nodes, by whose distances the centre is found
 _GENERATIONS = 32  # of named parents that are put in order
@@ -97,6 +98,8 @@ def _begin(problem: Problem, root: int | None, place: float, rng: np.random.Gene
 
 def _guess_rates(problem: Problem, place: float, rng: np.random.Generator) -> np.ndarray:
     lag, delay = (first * (last / first) ** place for first, last in (_LAGS, _DELAYS))
+    # A larger rumor gets fewer sweeps, and its chains must still be able to meet.
+    delay **= min(_WELL_SWEPT / max(np.sum(problem.nodes["state"] == HEARD), 1), 1)
     rates, clock, skeleton = problem.rates.copy(), problem.clock, problem.skeleton
     guesses = np.exp(rng.normal(rates["centre"], rates["deviation"] / 2))
     guesses[MISSING] = 0.1 / clock.span  # so that nobody quite lacks a teller

@@ -18,7 +18,7 @@ from ginsd.seeds import named_rng
 
 CHAINS = 4
 # Work is counted, not timed, so that a slow machine gives the same answer. A unit is about 1 ns.
-_LEAST_WORK, _WORK_PER_EDGE = 6e8, 15_000
+_LEAST_WORK, _WORK_PER_EDGE = 6e8, 12_000
 _PERSISTENCE = 4  # times the least work, while the chains disagree
 _GROWTH, _KEPT_ROUNDS = 1.3, 4  # so the first third of a run is its warm-up
 _FEWEST_SWEEPS, _SWEEPS_TO_SETTLE = 24, 300
