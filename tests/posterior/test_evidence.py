@@ -122,6 +122,12 @@ def test_dates_come_back_as_dates(caplog):
     assert "The chains agree" in caplog.text
 
 
+def test_two_dates_do_not_pass_for_a_coarse_grid():
+    sheet = pd.DataFrame({"node": ["ann", "bob"], "time": ["2026-03-01", "2026-03-09"]})
+    found = ginsd.locate(CHAIN, sheet).set_index("node")
+    assert found["heard_high"]["ann"] == pd.Timestamp("2026-03-01")
+
+
 def test_one_source_on_a_grid_is_found_without_times():
     assert rank(ginsd.locate(CASES / "grid-edges.csv", CASES / "grid-no-times.csv"), "840") <= 10
 

@@ -12,6 +12,7 @@ from ginsd.timeline import DAY
 MAX_STEPS = 1000
 DELAYS_IN_SPAN = 5  # where no times set the pace, a rumor is thought to last about so many
 _DIGITS = 9
+_SHOW_A_GRID = 4  # fewer dates lie on a coarser one by chance
 _ON_GRID = 0.9  # a few stray times do not hide how the rest were rounded
 
 
@@ -48,9 +49,11 @@ def read_clock(observation: Observation, given: Assumptions) -> Clock:
     times = np.where(observation.heard & np.isfinite(observation.times), observation.times, np.nan)
     records = times[np.isfinite(times)]
     resolution = find_resolution(records) or DAY * observation.timeline.whole_days
-    return _in_steps(observation, given, times, resolution) or _continuous(
-        observation, given, times, resolution
-    )
+    if clock := _in_steps(observation, given, times, resolution):
+        return clock
+    if observation.timeline.whole_days and len(np.unique(records)) < _SHOW_A_GRID:
+        resolution = DAY
+    return _continuous(observation, given, times, resolution)
 
 
 def find_resolution(times: np.ndarray) -> float:
