@@ -80,6 +80,8 @@ def test_twenty_kills_lose_no_finished_job_and_change_no_score(tmp_path):
             stderr=subprocess.STDOUT,
             text=True,
             start_new_session=True,
+            # A test run that a shell put in the background would hand down its deafness to Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         ) as run:
             # Moments are counted from an event, so that they fall within the run on any machine.
             event = rng.choice(["Building DAG", "Execute", "Finished job", "Finished job"])
