@@ -19,7 +19,7 @@ from ginsd.detection.posterior.sampler.state import (
     WAIT,
     Chain,
 )
-from ginsd.observation import HEARD, NOT_HEARD
+from ginsd.observation import HEARD, NOT_HEARD, UNKNOWN
 
 # From the first chain's guess to the last's: lags, in delays; and delays, in typical gaps between
 # neighbours' records.
@@ -57,6 +57,8 @@ def _roots(problem: Problem, rngs: list[np.random.Generator]) -> list[int | None
 def _begin(problem: Problem, root: int | None, place: float, rng: np.random.Generator) -> Chain:
     nodes, clock, skeleton = problem.nodes.copy(), problem.clock, problem.skeleton
     rates, heard = _guess_rates(problem, place, rng), nodes["state"] == HEARD
+    if clock.stepwise and root is not None:
+        heard |= _likely_heard(problem, rng)
     times, now = _guess_times(problem, root, rates["value"][LAG], rng), clock.now
     if now is None:
         earliest = problem.setting.earliest_now
@@ -94,6 +96,17 @@ def _begin(problem: Problem, root: int | None, place: float, rng: np.random.Gene
         waits=np.empty(len(problem.links) + len(nodes) + 1, WAIT),
         changes=np.empty(skeleton.degrees.max()),
     )
+
+
+def _likely_heard(problem: Problem, rng: np.random.Generator) -> np.ndarray:
+    """Unknown nodes, drawn to be like their known neighbours.
+
+    In whole steps and with no times, a long chain of them cannot be built up one at a time.
+    """
+    nodes, skeleton = problem.nodes, problem.skeleton
+    heard = np.bincount(skeleton.tails, nodes["state"][skeleton.indices] == HEARD, len(nodes))
+    shares = heard / np.maximum(heard + nodes["refusals"], 1)
+    return (nodes["state"] == UNKNOWN) & (rng.random(len(nodes)) < shares)
 
 
 def _guess_rates(problem: Problem, place: float, rng: np.random.Generator) -> np.ndarray:
