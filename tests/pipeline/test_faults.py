@@ -100,7 +100,15 @@ def test_twenty_kills_lose_no_finished_job_and_change_no_score(tmp_path):
 
 
 def reported_finished(folder):
-    """Outputs that exist and that Snakemake does not hold to be incomplete."""
+    """The outputs of the jobs that Snakemake does not hold to be incomplete."""
     marks = (folder / ".snakemake/incomplete").glob("*")
     incomplete = {folder / urlsafe_b64decode(mark.name).decode() for mark in marks}
-    return set(folder.glob("results/**/[!.]*.safetensors")) - incomplete
+    whole = set(folder.glob("results/**/[!.]*.safetensors")) - incomplete
+
+    def outputs_of_its_job(file):
+        # One job makes a model and its scores, and a kill can fall between clearing their marks.
+        results, run, kind, *rest = file.relative_to(folder).parts
+        kinds = ["models", "scores"] if kind in ("models", "scores") else [kind]
+        return {folder.joinpath(results, run, each, *rest) for each in kinds}
+
+    return {file for file in whole if outputs_of_its_job(file) <= whole}
