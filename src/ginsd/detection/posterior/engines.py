@@ -10,6 +10,7 @@ from ginsd.detection.posterior.propagation.run import Propagated, lay_out, propa
 from ginsd.observation import Observation
 
 _MANY_SHARE, _MANY_COUNT = 0.01, 3  # of sources
+_UNEXPLAINED_SHARE = 0.01  # of the hearings, that steps which were only read off may leave
 _CROWD = 5  # fewer can share the earliest time by chance
 
 
@@ -40,7 +41,7 @@ def choose_engine(case: Case, tolerance: float, effort: float) -> tuple[Case, Pr
         return case, None
 
     share = given.usual_share
-    expected = np.sum(clock.records == 0) if share is None else share * observation.graph.n_nodes
+    expected = layout.seen_at_start if share is None else share * observation.graph.n_nodes
     # Only the sampler holds the sources to an exact count.
     suited = expected >= many or not (given.sources or layout.has_loops())
     if not suited and share is not None:
@@ -49,7 +50,7 @@ def choose_engine(case: Case, tolerance: float, effort: float) -> tuple[Case, Pr
     found = solution.estimate()
     # There may be many though most are hidden. Steps that were only read off must explain it all.
     suited = suited or (found.converged and found.source.sum() >= many)
-    if steps and found.unexplained > max(_MANY_SHARE * observation.heard.sum(), 1):
+    if steps and found.unexplained > max(_UNEXPLAINED_SHARE * observation.heard.sum(), 1):
         suited = False
     return (stepped, solution) if suited else (case, None)
 

@@ -12,6 +12,7 @@ from ginsd.detection.posterior.sampler.chain import Plan, Tally, run_round
 from ginsd.detection.posterior.sampler.guesses import begin_chains
 from ginsd.detection.posterior.sampler.problem import Problem
 from ginsd.detection.posterior.sampler.rate_moves import list_moves
+from ginsd.detection.posterior.sampler.smoothing import one_hop_on
 from ginsd.observation import HEARD
 from ginsd.progress import progress_bar, thread_count
 from ginsd.seeds import named_rng
@@ -95,7 +96,6 @@ def _focus(problem: Problem, tallies: list[Tally]) -> np.ndarray:
         near = near + total / max(total.sum(), 1)
     for _ in range(2):
         weights = weights + near
-        shares = near / np.maximum(skeleton.degrees, 1)
-        near = np.bincount(skeleton.indices, shares[skeleton.tails], n)
+        near = one_hop_on(near, skeleton)
     cumulative = np.cumsum(weights + near)
     return cumulative / cumulative[-1]

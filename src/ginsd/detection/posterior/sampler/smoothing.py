@@ -12,6 +12,12 @@ from ginsd.graph import Graph
 _ROUNDS = 50  # of EM
 
 
+def one_hop_on(weights: np.ndarray, skeleton: Graph) -> np.ndarray:
+    """Each node shares its weight equally among its neighbours."""
+    shares = weights / np.maximum(skeleton.degrees, 1)
+    return np.bincount(skeleton.indices, shares[skeleton.tails], len(weights))
+
+
 def smooth_first(
     first: np.ndarray, source: np.ndarray, possible: np.ndarray, skeleton: Graph
 ) -> np.ndarray:
@@ -19,8 +25,7 @@ def smooth_first(
 
     def guesses(chains: np.ndarray) -> np.ndarray:
         visits = first[chains].sum(axis=0)
-        shares = visits / np.maximum(skeleton.degrees, 1)
-        nearby = np.bincount(skeleton.indices, shares[skeleton.tails], len(visits)) * possible
+        nearby = one_hop_on(visits, skeleton) * possible
         rows = np.array([visits, source[chains].sum(axis=0), nearby, possible])
         return rows / np.maximum(rows.sum(axis=1, keepdims=True), 1e-300)
 
