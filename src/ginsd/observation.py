@@ -47,6 +47,7 @@ class Cascade:
     times: np.ndarray  # float32: 0 for sources; inf for nodes that have not heard
     parents: np.ndarray  # int32: who told the node, or NO_PARENT
     end: float  # when the snapshot was taken
+    recovered: np.ndarray | None = None  # a mask, under a model with recovery
 
     @property
     def sources(self) -> np.ndarray:

@@ -22,7 +22,7 @@ from ginsd.detection.model import Model, checked_predictions, fit_model, paramet
 from ginsd.detection.networks.backend import require_backend
 from ginsd.detection.registry import describe, find_method
 from ginsd.diffusion.masks import observe
-from ginsd.diffusion.models import SPREAD_MODELS, find_spread_model
+from ginsd.diffusion.models import SPREAD_MODELS
 from ginsd.diffusion.settings import Spreading, most_snapshots
 from ginsd.diffusion.snapshots import draw_cascade
 from ginsd.diffusion.splits import split_cascades
@@ -30,7 +30,7 @@ from ginsd.errors import GinsdError, unknown_name
 from ginsd.graph import Graph
 from ginsd.io.names import all_names
 from ginsd.metrics import decision_metrics
-from ginsd.observation import HEARD, NO_PARENT, NOT_HEARD, Example
+from ginsd.observation import HEARD, NO_PARENT, NOT_HEARD, Example, Observation
 from ginsd.seeds import named_rng
 
 log = logging.getLogger(__name__)
@@ -47,6 +47,9 @@ class Rumors:
     model: str = Spreading.model
     times: bool = True
     parents: bool = False
+    duration: float | None = None  # the time of the snapshot, in place of `reach`
+    rate: float | None = None  # these two are for sir
+    recovery: float | None = None
 
     def __post_init__(self) -> None:
         if not (0 < self.sources < 1 or (self.sources >= 1 and self.sources % 1 == 0)):
@@ -56,7 +59,16 @@ class Rumors:
                 raise GinsdError(f"{name} must be above 0 and at most 1, not {value}")
         if not 0 <= self.hide < 1:
             raise GinsdError(f"hide must be a share from 0 to below 1, not {self.hide}")
-        find_spread_model(self.model)
+        acting = Spreading(model=self.model, **self._laws).in_effect
+        for name in self._laws.keys() - acting:
+            raise GinsdError(f"{name.partition('_')[0]} has no effect under {self.model}")
+
+    @property
+    def _laws(self) -> dict[str, Any]:
+        """Those that are given, as `Spreading` names them."""
+        laws = {name: getattr(self, name) for name in ("duration", "rate", "recovery")}
+        laws |= {"p_low": self.p, "p_high": self.p}
+        return {name: value for name, value in laws.items() if value is not None}
 
     def setting(self, graph: GraphLike, **reading: Any) -> Graph:
         """The graph that these rumors spread on."""
@@ -67,10 +79,9 @@ class Rumors:
 
     def draw(self, graph: Graph, rng: np.random.Generator) -> Example:
         share = self.sources if self.sources < 1 else self.sources / graph.n_nodes
-        chances = {} if self.p is None else {"p_low": self.p, "p_high": self.p}
         try:
             truth = draw_cascade(
-                graph, rng, model=self.model, source_share=share, theta=self.reach, **chances
+                graph, rng, model=self.model, source_share=share, theta=self.reach, **self._laws
             )
         except GinsdError as error:
             raise GinsdError(f"{error} Here those are --reach, --p and --sources.") from error
@@ -86,8 +97,8 @@ def simulate(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Spread one rumor, and return the observations and the truth, each with a row for each node.
 
-    The keywords are the fields of `Rumors`: sources, reach, hide, p, model, times and parents;
-    and those of `read_graph`.
+    The keywords are the fields of `Rumors`: sources, reach, hide, p, model, times, parents,
+    duration, rate and recovery; and those of `read_graph`.
     """
     reading = {name: rumors.pop(name) for name in GRAPH_READING if name in rumors}
     for name in rumors.keys() - _RUMOR_OPTIONS:
@@ -97,12 +108,12 @@ def simulate(
     example = kind.draw(network, named_rng(seed, "simulate"))
     seen, truth = example.observation, example.truth
     log.info(
-        f"Sources: {truth.sources.sum():,}. By step {truth.end:.0f}, {truth.infected.sum():,} have "
+        f"Sources: {truth.sources.sum():,}. By time {truth.end:.3g}, {truth.infected.sum():,} have "
         f"heard. Hidden: {seen.incomplete.sum():,} nodes, "
         f"{(seen.incomplete & truth.sources).sum():,} of them sources."
     )
-    observations = _table(network, seen.states, seen.times if kind.times else None, seen.parents)
-    whole = _table(network, np.where(truth.infected, HEARD, NOT_HEARD), truth.times, truth.parents)
+    observations = _table(seen, kind.times)
+    whole = _table(observe(network, truth, 0, named_rng(seed), parents=True), True)
     whole.insert(1, "source", truth.sources.astype(int))
     return observations, whole
 
@@ -170,16 +181,15 @@ def _f_score(model: Model, test: list[Example], own_rule: bool) -> float:
     return float(np.mean(scores))
 
 
-def _table(
-    graph: Graph, states: np.ndarray, times: np.ndarray | None, parents: np.ndarray | None
-) -> pd.DataFrame:
-    names = all_names(graph)
+def _table(seen: Observation, with_times: bool) -> pd.DataFrame:
+    names, states = all_names(seen.graph), seen.states
     words = np.select([states == HEARD, states == NOT_HEARD], ["yes", "no"], "?")
+    if seen.recovered is not None:
+        words = np.where(seen.recovered, "recovered", words)
     table = pd.DataFrame({"node": pd.Series(names).infer_objects(), "state": words})
-    if times is not None:
-        table["time"] = pd.Series(times).where(np.isfinite(times)).astype("Int64")
-    if parents is not None:
-        table["parent"] = pd.Series(
-            np.where(parents == NO_PARENT, None, names[parents]), dtype=object
-        )
+    if with_times:
+        table["time"] = pd.Series(seen.times).convert_dtypes()  # steps stay whole numbers
+    if seen.parents is not None:
+        tellers = np.where(seen.parents == NO_PARENT, None, names[seen.parents])
+        table["parent"] = pd.Series(tellers, dtype=object)
     return table

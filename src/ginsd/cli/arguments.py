@@ -211,6 +211,9 @@ def _rumors(parser: ArgumentParser) -> None:
     )
     models = "; ".join(f"{name}: {model.summary}" for name, model in SPREAD_MODELS.items())
     add("--model", choices=tuple(SPREAD_MODELS), help=f"{models} (default: ic)")
+    add("--duration", metavar="TIME", type=float, help="stop at this time, and not at --reach")
+    add("--rate", type=float, help="sir: the rate of infecting each neighbour (default: 0.5)")
+    add("--recovery", metavar="RATE", type=float, help="sir: the rate of recovery (default: 1)")
     add("--no-times", action="store_false", dest="times", help="observe states only")
     add("--parents", action="store_true", help="also observe who told whom")
 

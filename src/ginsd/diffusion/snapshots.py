@@ -15,22 +15,26 @@ MAX_DRAWS = 200
 
 
 def draw_cascade(graph: Graph, rng: np.random.Generator, **settings: Any) -> Cascade:
-    """A cascade, stopped after the first whole step at which a share `theta` is infected.
+    """A cascade from uniform sources. The settings are the fields of `Spreading`.
 
-    The settings are the fields of `Spreading`. A graph's own edge probabilities replace
-    `p_low` and `p_high`.
+    One that dies before a share `theta` is infected is drawn again; with a `duration`, none is.
+    A graph's own edge probabilities replace `p_low` and `p_high`.
     """
     n, how = graph.n_nodes, Spreading(**settings)
-    n_sources = max(1, round(how.source_share * n))
+    n_sources = how.sources or max(1, round(how.source_share * n))
+    if n_sources > n:
+        raise GinsdError(f"{n_sources:,} sources are more than the graph's {n:,} nodes")
     # At least one step is taken, even where rounding puts the sources alone past θ.
     wanted = min(n, max(math.ceil(round(how.theta * n, 9)), n_sources + 1))
+    until = {"duration": how.duration} if how.duration else {"stop_at": wanted}
+    options: dict[str, Any] = until | how.model_settings
     widest = 0
     for _ in range(MAX_DRAWS):
         sources = rng.choice(n, n_sources, replace=False)
         p = rng.uniform(how.p_low, how.p_high, n) if graph.probabilities is None else None
-        cascade = spread(graph, sources, p, rng, model=how.model, stop_at=wanted)
+        cascade = spread(graph, sources, p, rng, model=how.model, **options)
         reach = int(cascade.infected.sum())
-        if reach >= wanted:
+        if how.duration or reach >= wanted:
             return cascade
         widest = max(widest, reach)
     raise GinsdError(

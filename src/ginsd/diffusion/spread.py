@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ginsd.diffusion.models import Outbreak, find_spread_model
+from ginsd.diffusion.models import find_spread_model
+from ginsd.diffusion.outbreak import Outbreak
 from ginsd.graph import Graph
 from ginsd.observation import Cascade
 
@@ -16,23 +17,20 @@ def spread(
     *,
     model: str = "ic",
     stop_at: int | None = None,
+    duration: float | None = None,
+    **model_settings: float,
 ) -> Cascade:
-    """Spread from `sources` until a whole step ends with `stop_at` infected, or to the end.
+    """Spread from `sources` until `stop_at` are infected, or for `duration`, or to the end.
 
-    `p` is one probability, or one for each telling node; None takes the graph's own, arc by arc.
-    A node's parent is one of its successful tellers, uniformly.
+    A step that has begun is finished. `p` is one probability, or one for each telling node; None
+    takes the graph's own, arc by arc. A node's parent is one of its first tellers, uniformly.
     """
-    chances = graph.probabilities if p is None else np.broadcast_to(p, graph.n_nodes)
-    if chances is None:
-        raise ValueError("the graph has no edge probabilities, so p is needed")
     outbreak = Outbreak(
-        graph.indptr,
-        graph.indices,
-        np.array(chances, np.float32),
-        p is None,
+        graph,
         np.arange(graph.n_nodes)[np.asarray(sources, np.int64)],  # checks that they are nodes
+        None if p is None else np.full(graph.n_nodes, p, np.float32),
         graph.n_nodes if stop_at is None else stop_at,
-        rng.integers(2**64, dtype=np.uint64),
+        duration,
+        rng,
     )
-    times, parents, end = find_spread_model(model).run(outbreak)
-    return Cascade(times, parents, float(end))
+    return find_spread_model(model)(**model_settings).run(outbreak)
