@@ -89,7 +89,7 @@ def test_a_last_day_that_is_only_partly_over(caplog):
     dates_alone = ginsd.contain(edges, dates, k=1)
     assert holds(dates_alone, further)
     assert width(dates_alone) > 1.3 * width(by_the_clock)
-    assert "--now sets it, and would narrow" in caplog.text
+    assert "--now sets it" in caplog.text
 
 
 def test_with_nearly_all_unknown_the_warning_shows_and_the_range_is_wide(caplog):

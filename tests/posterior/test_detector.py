@@ -6,10 +6,12 @@ from dataclasses import replace
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import ginsd
 from ginsd.detection.posterior.answer import best_f_set
 from ginsd.detection.posterior.detector import Posterior
 from ginsd.diffusion.masks import observe
@@ -245,8 +247,11 @@ def test_the_named_set_has_the_best_expected_f_score():
 
 @pytest.mark.parametrize(
     ("setting", "message"),
-    [({"p": 2}, "from 0 to 1"), ({"model": "sis"}, "'si'"), ({"step": 2}, "'steps'")],
+    [({"source_share": 2}, "from 0 to 1"), ({"model": "sis"}, "'si'"), ({"step": 2}, "'steps'")],
 )
 def test_bad_settings_are_named(setting, message):
+    heard = pd.DataFrame({"node": [0, 1]})
     with pytest.raises(GinsdError, match=message):
-        Posterior(**setting)
+        ginsd.locate(GRAPH, heard, **setting)
+    with pytest.raises(GinsdError, match=message):
+        ginsd.contain(GRAPH, heard, settings=setting)

@@ -1,6 +1,7 @@
 """`locate` on evidence as users have it."""
 
 import logging
+import runpy
 from pathlib import Path
 
 import networkx as nx
@@ -9,6 +10,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from workflow_runs import ROOT
 
 import ginsd
 from ginsd.detection.posterior.clock import find_resolution
@@ -170,13 +172,13 @@ def test_many_sources_in_steps_go_to_belief_propagation_and_the_sampler_agrees()
     sheet, _ = ginsd.simulate(network, p=0.3, seed=1)
     seen = ginsd.read_observations(sheet, ginsd.Graph.from_networkx(network))
     posterior = Posterior()
-    case, propagated = posterior._solve(seen)
-    found, sampled = propagated.estimate(), posterior._sample(case, 0.0, 0).estimate()
+    case, propagated = posterior._solver()._solve(seen)
+    found, sampled = propagated.estimate(), posterior._solver()._sample(case, 0.0, 0).estimate()
     assert (found.method, sampled.method) == ("belief propagation", "sampling")
     assert np.abs(found.source - sampled.source).max() < 0.15
     assert np.abs(found.source - sampled.source).sum() < 0.06 * found.source.sum()
     assert sampled.p == pytest.approx(found.p, abs=0.03)
-    stories = propagated.story(), posterior._sample(case, 0.0, 0).story()
+    stories = propagated.story(), posterior._solver()._sample(case, 0.0, 0).story()
     sure = stories[0].teller_chance > 0.7
     assert sure.sum() > 40
     assert np.array_equal(stories[0].teller[sure], stories[1].teller[sure])
@@ -241,14 +243,7 @@ def test_gin_sd_of_two_layers_tells_the_ends_of_a_pair_apart():
     assert set(found["node"][found["source"] == 1]) == {f"a{i}" for i in range(30)}
 
 
-def changed(sheet, node, change):
-    sheet, row = sheet.copy(), sheet["node"] == node
-    if change == "late":
-        later = pd.to_datetime(sheet["time"][row]) + pd.Timedelta(days=10)
-        sheet.loc[row, "time"] = later.dt.strftime("%Y-%m-%d")
-    elif change:
-        sheet.loc[row, ["state", "time"]] = "?" if change == "hidden" else "yes", None
-    return sheet
+first_case = runpy.run_path(str(ROOT / "tools/outbreaks.py"))["first_case"]
 
 
 @pytest.mark.parametrize(
@@ -256,16 +251,11 @@ def changed(sheet, node, change):
     [("onsets", None), ("reports", None), *(("onsets", c) for c in ("blank", "hidden", "late"))],
 )
 def test_the_index_case_of_mers(real_data, file, change):
-    folder = real_data / "outbreaks/mers-korea-2015"
-    sheet = changed(pd.read_csv(folder / f"{file}.csv"), "SK_1", change)
-    found = ginsd.locate(folder / "edges.csv", sheet)
-    assert rank(found, "SK_1") <= 3
-    assert found.set_index("node")["first"]["SK_1"] >= 0.1
+    place, chance, _ = first_case(real_data / "outbreaks", "mers-korea-2015", file, None, change)
+    assert place <= 3 and chance >= 0.1
 
 
 @pytest.mark.parametrize("change", [None, "blank", "late"])
 @pytest.mark.parametrize(("file", "now"), [("february", "2020-02-15"), ("march", None)])
 def test_the_first_country_of_covid(real_data, file, now, change):
-    folder = real_data / "outbreaks/covid-airlines-2020"
-    sheet = changed(pd.read_csv(folder / f"{file}.csv"), "China", change)
-    assert rank(ginsd.locate(folder / "edges.csv", sheet, now=now), "China") <= 5
+    assert first_case(real_data / "outbreaks", "covid-airlines-2020", file, now, change)[0] <= 5

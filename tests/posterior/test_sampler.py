@@ -7,6 +7,7 @@ import networkx as nx
 import numpy as np
 import pytest
 from scipy import stats
+from small_cases import sir_histories
 
 from ginsd.detection.posterior.assumptions import assume
 from ginsd.detection.posterior.clock import Clock
@@ -22,23 +23,6 @@ from ginsd.observation import HEARD, NO_PARENT, NOT_HEARD, UNKNOWN, Observation
 
 TAILS, HEADS = [0, 0, 0, 1, 1, 2, 3, 4], [1, 2, 3, 2, 3, 3, 4, 0]
 NAN = np.nan
-
-
-def sir_histories(graph, rate, recovery, count, rng):
-    """Times of hearing, recoveries and tellers, in many outbreaks from a uniform source."""
-    n = graph.n_nodes
-    periods = rng.exponential(1 / recovery, (count, n))
-    delays = rng.exponential(1 / rate, (count, graph.n_arcs))
-    chances = 1 if graph.probabilities is None else graph.probabilities
-    delays[(delays > periods[:, graph.tails]) | (rng.random(delays.shape) > chances)] = np.inf
-    times, tellers = np.full((count, n), np.inf), np.full((count, n), NO_PARENT)
-    times[np.arange(count), rng.integers(n, size=count)] = 0
-    for _ in range(n):
-        for arc, (tail, head) in enumerate(zip(graph.tails, graph.indices, strict=True)):
-            sooner = times[:, tail] + delays[:, arc] < times[:, head]
-            times[sooner, head] = times[sooner, tail] + delays[sooner, arc]
-            tellers[sooner, head] = tail
-    return times, times + periods, tellers
 
 
 @pytest.mark.parametrize("kind", ["plain", "directed", "probabilities", "parent", "late dates"])

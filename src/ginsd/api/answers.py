@@ -11,11 +11,12 @@ from ginsd.api.trained import as_in_training, check_graph
 from ginsd.detection.detector import Detector, Prediction
 from ginsd.detection.method import Method
 from ginsd.detection.model import Model, checked_predictions
-from ginsd.detection.posterior.answer import credible_set
-from ginsd.detection.posterior.detector import Explanation, Posterior
+from ginsd.detection.posterior.answer import Explanation
+from ginsd.detection.posterior.detector import Posterior
 from ginsd.errors import GinsdError
 from ginsd.io.cells import examples
 from ginsd.observation import NO_PARENT, Observation
+from ginsd.ranking import credible_set
 from ginsd.timeline import DAY
 
 log = logging.getLogger(__name__)
@@ -45,7 +46,7 @@ def answer(chosen: Chosen, seen: Observation, plot: str | Path | None = None) ->
     if model is None:
         prediction = checked_predictions(detector, [seen])[0]
     else:
-        check_graph(model, seen.graph)
+        check_graph(model, facts, seen.graph)
         prediction = checked_predictions(detector, [as_in_training(seen, model, facts)])[0]
         prediction = replace(prediction, sources=prediction.scores > model.threshold)
 

@@ -17,6 +17,7 @@ from ginsd.api.inputs import (
     as_graph,
     as_nodes,
     as_observation,
+    method_parameters,
     without_probabilities,
 )
 from ginsd.containment.campaigns import Model
@@ -124,7 +125,7 @@ def contain(
 def _draw(seen: Observation, settings: Mapping[str, Any], **own: Any) -> Draws:
     for name in sorted(own.keys() & settings.keys()):
         raise GinsdError(f"{name} has an option of its own (--{name}), so it is not a setting here")
-    posterior = Posterior(**settings, **own)
+    posterior = Posterior(**method_parameters("posterior", {**settings, **own}))
     return posterior.draw(posterior.admit(seen), seed=own["seed"])
 
 
@@ -154,10 +155,7 @@ def _explain_draws(draws: Draws, seen: Observation) -> None:
         log.warning(f"Took now to be {middle}; --now sets it.")
         return
     lagging = ", and any time after it to be a late record" * bool((seen.times > moments[1]).any())
-    log.warning(
-        f"Took now to be about {middle} (from {early} to {late}){lagging}. --now sets it, and "
-        "would narrow the forecast."
-    )
+    log.warning(f"Took now to be about {middle} (from {early} to {late}){lagging}. --now sets it.")
 
 
 def _how_the_truth_spreads(campaigns: Campaigns) -> str:

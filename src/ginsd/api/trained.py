@@ -8,7 +8,6 @@ import numpy as np
 from ginsd.detection.method import Method
 from ginsd.detection.model import Model
 from ginsd.detection.posterior.clock import find_resolution
-from ginsd.detection.registry import METHODS
 from ginsd.errors import GinsdError
 from ginsd.graph import Graph
 from ginsd.observation import UNKNOWN, Observation
@@ -18,7 +17,7 @@ log = logging.getLogger(__name__)
 _MOST_STEPS = 40  # a finer grid is a clock's, and not the rumor's own pace
 
 
-def check_graph(model: Model, graph: Graph) -> None:
+def check_graph(model: Model, facts: Method, graph: Graph) -> None:
     trained = model.trained_on
     if trained["fingerprint"] == graph.fingerprint:
         return
@@ -26,8 +25,8 @@ def check_graph(model: Model, graph: Graph) -> None:
         f"The model was trained on another graph ({trained['nodes']:,} nodes, "
         f"{trained['edges']:,} edges), or on this one in another order"
     )
-    if model.import_path == METHODS["sl-vae"].import_path:
-        raise GinsdError(f"{other}. SL-VAE has weights for each node, so train it again.")
+    if facts.declaration.one_graph:
+        raise GinsdError(f"{other}. {model.method} has weights for each node, so train it again.")
     log.warning(f"{other}. One trained on this graph may do better.")
 
 

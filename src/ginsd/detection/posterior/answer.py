@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ginsd.detection.detector import Prediction
 from ginsd.observation import NO_PARENT
 
 LEVELS = np.array([0.5, 0.05, 0.95])  # a median, and a 90% range
-SET_CHANCE = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +38,17 @@ class Story:
     teller_chance: np.ndarray
 
 
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """A prediction, and the rest of what the posterior knows."""
+
+    prediction: Prediction
+    first: np.ndarray  # each node's chance of having been the very first to hear
+    story: Story
+    time_unit: str | None  # of the story, which then counts from the start; None: as observed
+    cautions: list[str]  # those of the notes that the user must not miss
+
+
 def likeliest_tellers(
     indptr: np.ndarray, neighbours: np.ndarray, chances: np.ndarray, heard: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -59,12 +70,4 @@ def best_f_set(probabilities: np.ndarray) -> np.ndarray:
     chosen = np.zeros(len(order), bool)
     if found[-1] > 0:
         chosen[order[: np.argmax(found / (np.arange(1, len(order) + 1) + found[-1])) + 1]] = True
-    return chosen
-
-
-def credible_set(first: np.ndarray) -> np.ndarray:
-    """The fewest nodes whose chances add up to SET_CHANCE."""
-    order = np.argsort(-first, kind="stable")
-    chosen = np.zeros(len(first), bool)
-    chosen[order] = np.cumsum(first[order]) - first[order] < SET_CHANCE * first.sum() - 1e-9
     return chosen

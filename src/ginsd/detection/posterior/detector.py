@@ -1,76 +1,101 @@
 """The posterior detector: a probability for every node, from any mix of evidence."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ginsd.detection.detector import Learner, Prediction
-from ginsd.detection.parameters import checked_parameters
-from ginsd.detection.posterior.answer import Estimate, Story, best_f_set
+from ginsd.detection.method import Declaration
+from ginsd.detection.parameters import checked_parameters, declared_parameters, parameter
 from ginsd.detection.posterior.assumptions import assume
 from ginsd.detection.posterior.clock import read_clock
 from ginsd.detection.posterior.conflicts import conflicts
-from ginsd.detection.posterior.draws import Draws
-from ginsd.detection.posterior.engines import Case, choose_engine
 from ginsd.detection.posterior.learning import learn
-from ginsd.detection.posterior.notes import cautions, findings
-from ginsd.detection.posterior.parameters import PARAMETERS
-from ginsd.detection.posterior.parents import with_named_tellings
-from ginsd.detection.posterior.propagation.run import Propagated
-from ginsd.detection.posterior.sampler.problem import pose
-from ginsd.detection.posterior.sampler.run import run_chains
-from ginsd.detection.posterior.sampler.summary import Sampled
 from ginsd.errors import GinsdError
 from ginsd.observation import Example, Observation
 
+if TYPE_CHECKING:
+    from ginsd.detection.posterior.answer import Explanation
+    from ginsd.detection.posterior.draws import Draws
+    from ginsd.detection.posterior.solver import Solver
 
-@dataclass(frozen=True, eq=False)
-class Explanation:
-    """A prediction, and the rest of what the posterior knows."""
-
-    prediction: Prediction
-    first: np.ndarray  # each node's chance of having been the very first to hear
-    story: Story
-    time_unit: str | None  # of the story, which then counts from the start; None: as observed
-    cautions: list[str]  # those of the notes that the user must not miss
+_POSITIVE = {"low": 1e-30, "high": 1e30}
 
 
+@dataclass(kw_only=True, eq=False)
 class Posterior(Learner):
-    """Takes the settings in `PARAMETERS`, and needs no `fit`. docs/posterior.md has the model."""
+    """docs/posterior.md has the model. A setting that is None is inferred.
 
-    def __init__(self, **settings: Any) -> None:
-        defaults = {name: parameter.default for name, parameter in PARAMETERS.items()}
-        self.settings: dict[str, Any] = defaults | checked_parameters(PARAMETERS, settings)
-        self._learned: dict[str, np.ndarray] = {}
+    Times and rates are in the unit of the observation's numbers, or in days for dates.
+    """
+
+    declaration = Declaration(
+        citation="ours; its belief propagation follows Altarelli et al., PRL 2014",
+        random=False,
+        probabilities=True,
+        needs_training=False,
+    )
+
+    model: str = parameter(
+        "auto",
+        "auto: infer the delays; ic: one try, a step after hearing; si: a try at every step; "
+        "sir: tell at `rate` until recovery",
+        choices=("auto", "ic", "si", "sir"),
+    )
+    p: float | None = parameter(
+        None, "chance that a node tells a neighbour (under si, at each step)", high=1
+    )
+    sources: int | None = parameter(None, "how many sources there are", low=1, whole=True)
+    source_share: float | None = parameter(
+        None, "chance that a node is a source when the rumor begins", high=1
+    )
+    steps: int | None = parameter(
+        None, "steps from the rumor's start to the snapshot", low=1, high=1000, whole=True
+    )
+    lag: float | None = parameter(
+        None, "typical time from hearing to the record; 0 if times are exact", high=1e30
+    )
+    time_noise: float | None = parameter(
+        None, "standard deviation of an error in the times, either way", low=1e-6, high=1e30
+    )
+    rate: float | None = parameter(None, "sir: the rate of telling each neighbour", **_POSITIVE)
+    recovery: float | None = parameter(
+        None, "the rate at which those who heard stop telling", high=1e30
+    )
+    duration: float | None = parameter(None, "time from the start to the snapshot", **_POSITIVE)
+    tolerance: float = parameter(
+        0.01, "work stops once the answer is settled to this share", high=1
+    )
+    effort: float = parameter(1.0, "scales the limits on sweeps and work", low=0.1, high=1000)
+    seed: int = parameter(0, "of the sampler")
+    threads: int | None = parameter(
+        None, "for the sampler's chains; all cores if unset", low=1, whole=True
+    )
+
+    _learned: dict[str, np.ndarray] = field(default_factory=dict, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        vars(self).update(checked_parameters(PARAMETERS, self.settings))
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in PARAMETERS}
 
     def predict(self, observation: Observation) -> Prediction:
         if not observation.candidates.any():
             return Prediction(np.zeros(observation.graph.n_nodes), observation.candidates)
-        case, solution = self._solve(observation)
-        return _prediction(case, solution.estimate())
+        return self._solver().predict(observation)
 
     def explain(self, observation: Observation) -> Explanation:
-        case, solution = self._solve(observation)
-        clock, estimate, story = case.clock, solution.estimate(), solution.story()
-        length, unit = clock.unit, "steps" if clock.stepwise else "the model's time"
-        if not clock.has_unit:
-            length, unit = 1 / estimate.median_delay, "typical delays"
-        origin = clock.origin if clock.dated else 0.0
-        times = np.where(np.isfinite(story.times), origin + story.times * length, np.nan)
-        warnings = cautions(case.observation, case.given, clock, estimate)
-        return Explanation(
-            _prediction(case, estimate),
-            estimate.first,
-            replace(story, times=times),
-            None if clock.dated else unit,
-            warnings,
-        )
+        return self._solver().explain(observation)
 
-    def on_threads(self, threads: int) -> "Posterior":
+    def on_threads(self, threads: int) -> Posterior:
         """The same detector, and so the same answers."""
-        other = Posterior(**self.settings | {"threads": threads})
+        other = replace(self, threads=threads)
         other.load(self._learned)
         return other
 
@@ -79,7 +104,7 @@ class Posterior(Learner):
 
         `predict` passes over those that cannot, as it may meet evidence of several kinds.
         """
-        if self.settings["time_noise"]:
+        if self.time_noise:
             observation = replace(observation, exact_times=False)
         clock = read_clock(observation, assume(self.settings, self._learned, observation))
         for conflict in conflicts(self.settings, observation, clock):
@@ -90,18 +115,7 @@ class Posterior(Learner):
         self, observation: Observation, newly_heard: np.ndarray | None = None, seed: int = 0
     ) -> Draws:
         """Joint draws, always from the sampler. `newly_heard` is as in `state_marginals`."""
-        case, _ = self._choose(self._case(observation, newly_heard))
-        sampled, clock = self._sample(case, 0.0, seed), case.clock
-        spent, p, now = sampled.future()
-        dated = newly_heard is None and clock.dated
-        facts = (case.observation, case.given, clock, sampled.estimate())
-        return Draws(
-            spent,
-            None if sampled.per_arc else p,
-            clock.origin + now * clock.unit if dated else np.full(len(p), np.nan),
-            tuple(findings(*facts)),
-            tuple(cautions(*facts)),
-        )
+        return self._solver().draw(observation, newly_heard, seed)
 
     def state_marginals(
         self, observation: Observation, newly_heard: np.ndarray | None = None
@@ -114,22 +128,13 @@ class Posterior(Learner):
         """
         if not observation.candidates.any():
             return np.tile([1.0, 0.0, 0.0], (observation.graph.n_nodes, 1))
-        case, solution = self._choose(self._case(observation, newly_heard))
-        marginals = (solution or self._sample(case, 0.0, self.settings["seed"])).states().clip(0, 1)
-        return marginals / marginals.sum(axis=1, keepdims=True)
+        return self._solver().states(observation, newly_heard)
 
     def fit(
         self, training: Sequence[Example], validation: Sequence[Example], rng: np.random.Generator
     ) -> None:
-        counting = Posterior(
-            model=self.settings["model"].replace("sir", "si"), p=self.settings["p"]
-        )
-
-        def hazards_of(complete: Observation) -> np.ndarray | None:
-            _, solution = counting._choose(counting._case(complete))
-            return None if solution is None else solution.telling.hazards
-
-        self._learned = learn(training, self.settings["model"], hazards_of)
+        counting = Posterior(model=self.model.replace("sir", "si"), p=self.p)
+        self._learned = learn(training, self.model, counting._solver().hazards)
 
     def save(self) -> dict[str, np.ndarray]:
         return dict(self._learned)
@@ -137,58 +142,10 @@ class Posterior(Learner):
     def load(self, arrays: Mapping[str, np.ndarray]) -> None:
         self._learned = dict(arrays)
 
-    def _case(self, observation: Observation, newly_heard: np.ndarray | None = None) -> Case:
-        settings, before_now = self.settings, None
-        if newly_heard is not None:
-            before_now = observation.heard & ~newly_heard
-            times = np.where(observation.heard & newly_heard, 0.0, np.nan)
-            observation = replace(observation, times=times, start=None, end=0.0, exact_times=True)
-            if settings["model"] != "si":  # only then does a node's turn come in one step
-                settings = settings | {"model": "ic"}
-        observation = with_named_tellings(observation)
-        given = assume(settings, self._learned, observation)
-        if (given.sources or 0) > (possible := observation.candidates.sum()):
-            raise GinsdError(f"sources is {given.sources}, but only {possible:,} can have heard")
-        return Case(observation, given, read_clock(observation, given), before_now)
+    def _solver(self) -> Solver:
+        from ginsd.detection.posterior.solver import Solver  # here, because it imports Numba
 
-    def _choose(self, case: Case) -> tuple[Case, Propagated | None]:
-        return choose_engine(case, self.settings["tolerance"], self.settings["effort"])
-
-    def _solve(self, observation: Observation) -> tuple[Case, Propagated | Sampled]:
-        case, solution = self._choose(self._case(observation))
-        tolerance, seed = self.settings["tolerance"], self.settings["seed"]
-        return case, solution or self._sample(case, tolerance, seed)
-
-    def _sample(self, case: Case, tolerance: float, seed: int) -> Sampled:
-        graph, settings = case.observation.graph, self.settings
-        problem = pose(case.observation, case.given, case.clock, case.before_now)
-        run = run_chains(
-            problem, graph.n_edges, tolerance, settings["effort"], seed, settings["threads"]
-        )
-        return Sampled(problem, run, per_arc=graph.probabilities is not None)
+        return Solver(self.settings, self._learned)
 
 
-def _prediction(case: Case, estimate: Estimate) -> Prediction:
-    observation, given, clock, scores = case.observation, case.given, case.clock, estimate.source
-    named = best_f_set(scores)
-    if given.sources:
-        named = np.isin(np.arange(len(scores)), np.argsort(-scores, kind="stable")[: given.sources])
-    starts = (clock.origin + estimate.start * clock.unit).tolist() if clock.dated else [None] * 3
-    facts = (observation, given, clock, estimate)
-    details = {
-        "expected_sources": float(scores.sum()),
-        "converged": estimate.converged,
-        "method": estimate.method,
-        "sweeps": estimate.sweeps,
-        "r_hat": estimate.r_hat,
-        "model": given.model if clock.stepwise or given.model == "sir" else "auto",
-        "p": estimate.p,
-        "median_delay": float(estimate.median_delay * clock.unit) if clock.has_unit else 1.0,
-        "lag": float(estimate.lag * clock.unit),
-        "source_share": given.source_share or float(scores.mean()),
-        "steps": int(estimate.now - estimate.start[0]) if clock.stepwise else None,
-        "unexplained": estimate.unexplained,
-        **dict(zip(("start", "start_low", "start_high"), starts, strict=True)),
-        "notes": findings(*facts) + cautions(*facts),
-    }
-    return Prediction(scores, named, details)
+PARAMETERS = declared_parameters(Posterior)

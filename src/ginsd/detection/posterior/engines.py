@@ -29,8 +29,7 @@ def choose_engine(case: Case, tolerance: float, effort: float) -> tuple[Case, Pr
 
     With few sources, messages count one of them again along each loop, and do not settle.
     """
-    many = max(_MANY_SHARE * case.observation.graph.n_nodes, _MANY_COUNT)
-    steps = _steps_since_a_crowd(case, max(many, _CROWD))
+    many, steps = _many(case), read_steps(case)
     stepped = case
     if steps:
         given = replace(case.given, steps=steps)
@@ -55,10 +54,14 @@ def choose_engine(case: Case, tolerance: float, effort: float) -> tuple[Case, Pr
     return (stepped, solution) if suited else (case, None)
 
 
-def _steps_since_a_crowd(case: Case, many: float) -> int:
+def _many(case: Case) -> float:
+    return max(_MANY_SHARE * case.observation.graph.n_nodes, _MANY_COUNT)
+
+
+def read_steps(case: Case) -> int:
     """How many steps the records span, if they open with many separate sources; else 0."""
     observation, given, clock = case.observation, case.given, case.clock
-    step = 1.0 if clock.stepwise else clock.resolution
+    step, many = 1.0 if clock.stepwise else clock.resolution, max(_many(case), _CROWD)
     if clock.start is not None or given.steps or given.lag or given.time_noise:
         return 0
     if not (step and clock.timed.any()) or 0 < (given.sources or 0) < many:

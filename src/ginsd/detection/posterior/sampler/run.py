@@ -2,11 +2,13 @@
 
 import threading
 from collections import deque
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 
+from ginsd.detection.posterior.sampler import bare_sir
 from ginsd.detection.posterior.sampler.agreement import AGREEMENT, answer_r_hat, rates_r_hat
 from ginsd.detection.posterior.sampler.chain import Plan, Tally, run_round
 from ginsd.detection.posterior.sampler.guesses import begin_chains
@@ -24,6 +26,7 @@ _PERSISTENCE = 4  # times the least work, while the chains disagree
 _GROWTH, _KEPT_ROUNDS = 1.3, 4  # so the first third of a run is its warm-up
 _FEWEST_SWEEPS, _SWEEPS_TO_SETTLE = 24, 300
 _MOST_DRAWS, _MOST_TIMES = 256, 1e6  # that a chain keeps of a round
+_LEAST_BARE_WORK, _MOST_BARE_DRAWS = 6e7, 64  # in `bare_sir`, whose sweeps cost a tenth as much
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,12 +42,18 @@ def run_chains(
     rngs = named_rng(seed, "posterior").spawn(CHAINS)
     chains = begin_chains(problem, rngs)
     moves = [list_moves(problem.rates, problem.setting) for _ in chains]
-    limit = effort * max(_LEAST_WORK, _WORK_PER_EDGE * n_edges)
+    advance: Callable[..., object] = run_round
+    least, length, most_draws = _LEAST_WORK, 1, _MOST_DRAWS
+    if bare_sir.is_bare_sir(problem):
+        advance, least, most_draws = bare_sir.run_round, _LEAST_BARE_WORK, _MOST_BARE_DRAWS
+        # Its sweeps are so short that rounds of a few would be all overhead.
+        length += min(int(effort * least / (16 * CHAINS * bare_sir.sweep_work(chains[0]))), 400)
+    limit = effort * max(least, _WORK_PER_EDGE * n_edges)
     longest = effort * _LEAST_WORK * _PERSISTENCE
-    most_draws = int(np.clip(_MOST_TIMES / len(problem.nodes), 1, _MOST_DRAWS))
+    most_draws = int(np.clip(_MOST_TIMES / len(problem.nodes), 1, most_draws))
     focused = int(np.clip(np.sum(problem.nodes["state"] == HEARD), 10, 100))
     rounds: deque[list[Tally]] = deque(maxlen=_KEPT_ROUNDS)
-    focus, sweeps, length, work = _focus(problem, []), 0, 1, 0
+    focus, sweeps, work = _focus(problem, []), 0, 0
     # A caller that runs several problems on threads has a bar of its own.
     shown = threading.current_thread() is threading.main_thread()
     with (
@@ -66,7 +75,7 @@ def run_chains(
                 for rng in rngs
             ]
             tallies = [Tally.empty(chain, min((length + 1) // 2, most_draws)) for chain in chains]
-            list(pool.map(run_round, chains, moves, plans, tallies))
+            list(pool.map(advance, chains, moves, plans, tallies))
             rounds.append(tallies)
 
             before, work = work, sum(int(chain.scalars["work"][0]) for chain in chains)

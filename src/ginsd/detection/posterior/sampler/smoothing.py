@@ -37,5 +37,8 @@ def smooth_first(
     for _ in range(_ROUNDS):
         shares *= foretold @ (weights / (shares @ foretold + 1e-300))
         shares /= shares.sum()
+    # EM only creeps towards the visits alone, which are best where the chains agree.
+    if weights @ np.log(foretold[0] / (shares @ foretold + 1e-300) + 1e-300) >= 0:
+        shares = np.eye(len(shares))[0]
     blend = shares @ guesses(chains)
     return blend / blend.sum()
