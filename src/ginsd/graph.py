@@ -125,6 +125,12 @@ class Graph:
     def neighbours(self, node: int) -> np.ndarray:
         return self.indices[self.indptr[node] : self.indptr[node + 1]]
 
+    def highest_around(self, values: np.ndarray) -> np.ndarray:
+        """For each node, the greatest of its neighbours' values; -inf if it has none."""
+        highest = np.full(self.n_nodes, -np.inf, values.dtype)
+        np.maximum.at(highest, self.tails, values[self.indices])
+        return highest
+
     def name_of(self, nodes: ArrayLike) -> np.ndarray:
         """The user's names for these nodes; their numbers if the graph has no names."""
         numbers = np.asarray(nodes, np.int64)

@@ -1,13 +1,19 @@
+from dataclasses import replace
+
 import networkx as nx
 import numpy as np
 import pytest
 import torch
 from hypothesis import given
-from small_cases import clustered_graph, networks
+from scipy.stats import rankdata
+from small_cases import clustered_graph, examples_on, networks
 
 from ginsd.detection.baselines.epa import Epa
 from ginsd.detection.baselines.ivgd_network import InvertibleDiffusion
+from ginsd.detection.baselines.jordan import Jordan
 from ginsd.detection.baselines.lpsi import Lpsi, propagate_labels
+from ginsd.detection.baselines.netsleuth import NetSleuth, lowest_eigenvector
+from ginsd.detection.baselines.resgcn import ResGcn
 from ginsd.detection.baselines.rules import Earliest
 from ginsd.detection.networks.views import whole_view
 from ginsd.graph import Graph
@@ -77,3 +83,64 @@ def test_earliest_names_all_who_share_the_smallest_time():
     graph = Graph.from_networkx(nx.path_graph(4))
     seen = Observation(graph, np.array([0, 1, 1, 1], np.int8), np.array([np.nan, 5, 7, 5]))
     assert Earliest().predict(seen).sources.tolist() == [False, True, False, True]
+
+
+@given(networks(directed=False))
+def test_jordan_ranks_each_component_by_eccentricity(network):
+    infected = network.subgraph([node for node in network if node % 4 != 3])
+    found = Jordan().predict(states_only(network, infected))
+    for nodes in map(sorted, nx.connected_components(infected)):
+        furthest = np.array([nx.eccentricity(infected.subgraph(nodes), node) for node in nodes])
+        assert np.array_equal(found.sources[nodes], furthest == furthest.min())
+        assert np.array_equal(rankdata(found.scores[nodes]), rankdata(-furthest))
+
+
+def test_jordan_may_name_an_unknown_node_and_needs_few_probes():
+    seen = states_only(nx.path_graph(102), range(101))
+    seen.states[[50, 101]] = 0
+    assert np.flatnonzero(Jordan(probes=3).predict(seen).sources).tolist() == [50]
+
+
+def grounded_laplacian(network, infected):
+    return nx.laplacian_matrix(network, weight=None).toarray()[np.ix_(infected, infected)]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_netsleuth_follows_its_definition(seed):
+    network = nx.powerlaw_cluster_graph(80, 3, 0.3, seed=seed)
+    infected = sorted(nx.ego_graph(network, 40, 2))
+    sleuth = NetSleuth()
+    sleuth.source_share = 3 / 80
+    found = sleuth.predict(states_only(network, infected))
+    for named in np.argsort(-found.scores)[:3]:
+        vector = np.linalg.eigh(grounded_laplacian(network, infected))[1][:, 0]
+        assert named == infected.pop(np.abs(vector).argmax()) and found.sources[named]
+    assert found.sources.sum() == 3
+
+
+def test_on_a_large_outbreak_netsleuths_iteration_finds_the_same_vector():
+    network = nx.convert_node_labels_to_integers(nx.grid_2d_graph(40, 40))
+    infected = sorted(nx.ego_graph(network, 820, 15))
+    graph, kept = Graph.from_networkx(network), np.isin(range(1600), infected)
+    exact = np.abs(np.linalg.eigh(grounded_laplacian(network, infected))[1][:, 0])
+    found = lowest_eigenvector(graph.subgraph(kept), graph.degrees[kept], 20)
+    np.testing.assert_allclose(found, exact / exact.max(), atol=0.01)
+
+
+def test_netsleuth_names_k_sources_in_fewer_rounds():
+    sleuth = NetSleuth(rounds=2)
+    sleuth.source_share = 7 / 120
+    assert sleuth.predict(examples_on(clustered_graph(), 1)[0].observation).sources.sum() == 7
+
+
+@pytest.mark.parametrize("taught", [False, True])
+def test_resgcn_reads_recovery_only_if_training_showed_it(taught):
+    def with_recovery(example):
+        seen = example.observation
+        return replace(example, observation=replace(seen, recovered=seen.times == 0))
+
+    examples, model = examples_on(clustered_graph(), 6), ResGcn(steps=5)
+    lessons = list(map(with_recovery, examples)) if taught else examples
+    model.fit(lessons[:4], lessons[4:], np.random.default_rng(0))
+    plain, shown = (model.predict(e.observation) for e in (examples[0], with_recovery(examples[0])))
+    assert np.array_equal(plain.scores, shown.scores) != taught

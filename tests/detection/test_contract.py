@@ -16,8 +16,8 @@ from ginsd.detection.networks.views import whole_view
 from ginsd.detection.registry import METHODS, find_method
 from ginsd.errors import GinsdError
 from ginsd.graph import Graph
-from ginsd.metrics import average_precision
 from ginsd.observation import Cascade, Example, Observation
+from ginsd.ranking import average_precision
 
 every_method = pytest.mark.parametrize("name", METHODS)
 every_network = pytest.mark.parametrize("name", [n for n in METHODS if find_method(n).is_network])

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -6,7 +8,8 @@ from hypothesis import given
 from small_cases import clustered_graph, examples_on, networks
 
 from ginsd.detection.detector import create_detector
-from ginsd.detection.gin_sd.attention import FusedGATv2Conv, MeanConv
+from ginsd.detection.gin_sd.ablations import MeanOnly, NodeAndMean
+from ginsd.detection.gin_sd.attention import FusedGATv2Conv
 from ginsd.detection.gin_sd.positions import Positions, laplacian_eigenvectors
 from ginsd.detection.networks import dgl
 from ginsd.detection.networks.network import Network
@@ -52,9 +55,29 @@ def test_the_switch_selects_the_stock_layer_which_trains_alike():
     np.testing.assert_allclose(*scores, atol=5e-3)
 
 
-def test_without_the_afm_all_neighbours_weigh_the_same():
+def test_without_the_afm_a_node_keeps_weights_of_its_own():
+    graph, layer, features = clustered_graph(), NodeAndMean(7, 8, 2), torch.randn(120, 7)
+    means = torch.stack([features[graph.neighbours(node)].mean(0) for node in range(120)])
+    own, around = layer.linear.weight.split(7, dim=1)
+    expected = features @ own.T + means @ around.T + layer.linear.bias
+    found = layer(whole_view(graph).graph, features).flatten(1)
+    torch.testing.assert_close(found, expected, atol=1e-4, rtol=0)
+
+
+def test_without_the_graph_the_edges_play_no_part():
+    model, examples = (
+        detector("no-graph", steps=3, eigenvectors=0),
+        examples_on(clustered_graph(), 4),
+    )
+    model.fit(examples[:2], examples[2:], np.random.default_rng(0))
+    seen = examples[0].observation
+    apart = replace(seen, graph=Graph.from_edges([], [], 120))
+    np.testing.assert_allclose(model.predict(apart).scores, model.predict(seen).scores)
+
+
+def test_in_one_mean_a_node_and_all_its_neighbours_weigh_the_same():
     graph = whole_view(clustered_graph()).graph
-    mean, stock = MeanConv(7, 8, 2).eval(), dgl.nn.GATv2Conv(7, 8, 2)
+    mean, stock = MeanOnly(7, 8, 2).eval(), dgl.nn.GATv2Conv(7, 8, 2)
     stock.attn.data.zero_()
     stock.fc_src.load_state_dict(mean.linear.state_dict())
     features = torch.randn(120, 7)

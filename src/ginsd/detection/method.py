@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from ginsd.detection.parameters import Parameter
 
+# A baseline is one of the GIN-SD paper's, and a reference any other that we compare with.
 Kind = Literal["gin-sd", "ablation", "baseline", "reference", "posterior", "user"]
 Times = Literal["ignores", "uses", "needs"]
 
@@ -20,6 +21,8 @@ class Declaration:
     parents: bool = True  # it reads who told whom
     random: bool = True  # its scores depend on the seed, so that repeats differ
     probabilities: bool = False  # its scores are calibrated probabilities
+    needs_training: bool = True  # if it learns at all; else `fit` only improves it
+    one_graph: bool = False  # what it learns holds only on the graph that it was trained on
     approximate: bool = False  # built from an outline of its paper
     preparer: str | None = None  # the class whose `prepare` gives features worth storing
     # What that class takes, if not every parameter. If these are all zero, there are no features.

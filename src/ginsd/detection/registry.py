@@ -7,7 +7,6 @@ from typing import Any
 
 from ginsd.detection.method import Declaration, Kind, Method
 from ginsd.detection.parameters import declared_parameters
-from ginsd.detection.posterior.parameters import PARAMETERS as POSTERIOR
 from ginsd.errors import unknown_name
 
 
@@ -31,11 +30,14 @@ def _ablation(label: str, **changes: Any) -> Entry:
 
 
 _GIN_SD = "ginsd.detection.gin_sd.detector:GinSd"
+_RESGCN = "ginsd.detection.baselines.resgcn:ResGcn"
 
-METHODS: dict[str, Entry | Method] = {
+METHODS: dict[str, Entry] = {
     "gin-sd": Entry(_GIN_SD, "GIN-SD", "gin-sd"),
     "no-pem": _ablation("No PEM", eigenvectors=0),
-    "no-afm": _ablation("No AFM", attention=False),
+    "no-afm": _ablation("No AFM", attention=False, own_weights=True),
+    "mean-only": _ablation("Mean only", attention=False),
+    "no-graph": _ablation("No graph", neighbours=False),
     "no-balance": _ablation("No balance", balance=False),
     "state-only": _ablation("State only", eigenvectors=0, use_times=False),
     "lpsi": _baseline("lpsi:Lpsi", "LPSI"),
@@ -43,24 +45,16 @@ METHODS: dict[str, Entry | Method] = {
     "gcnsi": _baseline("gcnsi:Gcnsi", "GCNSI"),
     "sign": _baseline("sign:Sign", "SIGN"),
     "gcssi": _baseline("gcssi:Gcssi", "GCSSI"),
-    "resgcn": _baseline("resgcn:ResGcn", "ResGCN"),
+    "resgcn": Entry(_RESGCN, "ResGCN", "baseline"),
     "ivgd": _baseline("ivgd:Ivgd", "IVGD"),
     "sl-vae": _baseline("sl_vae:SlVae", "SL-VAE"),
+    "resgcn-timed": Entry(_RESGCN, "ResGCN, timed", "reference", "resgcn", {"use_times": True}),
+    "jordan": _baseline("jordan:Jordan", "Jordan centre", "reference"),
+    "netsleuth": _baseline("netsleuth:NetSleuth", "NetSleuth", "reference"),
     "earliest": _baseline("rules:Earliest", "Earliest", "reference"),
     "all-infected": _baseline("rules:AllInfected", "All infected", "reference"),
     "no-sources": _baseline("rules:NoSources", "No sources", "reference"),
-    # Its class imports Numba, which planning a run must not, so it is described here.
-    "posterior": Method(
-        "ginsd.detection.posterior.detector:Posterior",
-        "Posterior",
-        "posterior",
-        Declaration(
-            citation="belief propagation after Altarelli et al., PRL 2014",
-            random=False,
-            probabilities=True,
-        ),
-        POSTERIOR,
-    ),
+    "posterior": Entry("ginsd.detection.posterior.detector:Posterior", "Posterior", "posterior"),
 }
 
 
@@ -71,8 +65,6 @@ def find_method(name: str) -> Method:
     if name not in METHODS:
         raise unknown_name("method", name, METHODS)
     entry = METHODS[name]
-    if isinstance(entry, Method):
-        return entry
     return replace(describe(import_detector(entry.import_path)), **vars(entry))
 
 
@@ -81,18 +73,15 @@ def describe(detector: type) -> Method:
     from ginsd.detection.detector import Learner
     from ginsd.detection.networks.detector import TRAINING, NetworkDetector
 
-    import_path = f"{detector.__module__}:{detector.__qualname__}"
-    for entry in METHODS.values():
-        if isinstance(entry, Method) and entry.import_path == import_path:
-            return entry
+    # Not inherited, since a subclass may read evidence that its parent does not.
+    declaration = vars(detector).get("declaration", Declaration())
     is_network = issubclass(detector, NetworkDetector)
     return Method(
-        import_path,
+        f"{detector.__module__}:{detector.__qualname__}",
         detector.__name__,
         "user",
-        # Not inherited, since a subclass may read evidence that its parent does not.
-        vars(detector).get("declaration", Declaration()),
+        declaration,
         declared_parameters(detector) | (TRAINING if is_network else {}),
-        learns=issubclass(detector, Learner),
+        learns=issubclass(detector, Learner) and declaration.needs_training,
         is_network=is_network,
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import torch
 from torch import Tensor, nn
 
-from ginsd.detection.networks.layers import Dense
+from ginsd.detection.networks.layers import Dense, tanh
 from ginsd.detection.networks.network import Batch, Network
 from ginsd.detection.networks.views import View
 
@@ -26,14 +26,14 @@ class GcssiNetwork(Network):
         states, front = inputs[:, :1], inputs[:, 1:2]
         n_fronts = inputs[:, 2].clamp(max=self.max_fronts)
         known = torch.cat([states, states.abs(), front], 1)
-        hidden = self.start(known).tanh()
+        hidden = tanh(self.start(known))
         for back in range(1, int(n_fronts.max()) + 1):
             left = n_fronts - back
             near = view.convolve(torch.cat([hidden, front], 1))
             context = torch.cat([near[:, -1:], front, known, (left == 0)[:, None]], 1)
             gates = self.gates(torch.cat([near[:, :-1], context], 1)).sigmoid()
             keep, reset = gates.chunk(2, 1)
-            proposal = self.proposal(torch.cat([reset * near[:, :-1], context], 1)).tanh()
+            proposal = tanh(self.proposal(torch.cat([reset * near[:, :-1], context], 1)))
             hidden = torch.lerp(proposal, hidden, keep)
             logits = self.read_out(hidden)
             front = logits.sigmoid()

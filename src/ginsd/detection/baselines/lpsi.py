@@ -37,9 +37,7 @@ class Lpsi(Detector):
     def predict(self, observation: Observation) -> Prediction:
         graph = observation.graph.undirected
         labels = propagate_labels(graph, observation.states[:, None], self.alpha)[:, 0]
-        highest_neighbour = np.full(graph.n_nodes, -np.inf, np.float32)
-        np.maximum.at(highest_neighbour, graph.tails, labels[graph.indices])
-        peaks = observation.heard & (labels > highest_neighbour)
+        peaks = observation.heard & (labels > graph.highest_around(labels))
         # Peaks rank first, then the other infected nodes, then the rest; each in label order.
         return Prediction(
             labels / (1 + np.abs(labels)) + 2.0 * observation.heard + 2 * peaks, peaks

@@ -19,7 +19,13 @@ if TYPE_CHECKING:
 
 @dataclass(kw_only=True, eq=False)
 class SlVae(NetworkDetector):
-    declaration = Declaration(citation="Ling et al., KDD 2022", times="ignores", parents=False)
+    declaration = Declaration(
+        citation="Ling et al., KDD 2022",
+        times="ignores",
+        parents=False,
+        one_graph=True,
+        approximate=True,
+    )
 
     width: int = parameter(64, "the VAE's hidden layer; it shrinks as the graph grows", low=1)
     descents: int = parameter(20, "gradient steps on the sources, when predicting", low=1)

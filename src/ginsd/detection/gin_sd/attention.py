@@ -1,13 +1,13 @@
-"""The attentive fusion module's layers: DGL's GATv2Conv on our kernels, and its plain ablation."""
+"""The attentive fusion module's layer: DGL's GATv2Conv, on our kernels."""
 
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from ginsd.detection.gin_sd.kernels import attention_kernels
 from ginsd.detection.networks import dgl
-from ginsd.detection.networks.layers import Dense, dense
+from ginsd.detection.networks.layers import dense
 
 MAX_LANES = 128  # more than this would not fit the registers, so heads then take turns
 
@@ -31,25 +31,6 @@ class FusedGATv2Conv(dgl.nn.GATv2Conv):
         slope = self.leaky_relu.negative_slope
         mixed = _Attend.apply(indptr, senders, projected, self.attn, slope)
         return mixed.view(len(feat), self._num_heads, self._out_feats)
-
-
-class MeanConv(nn.Module):
-    """The same layer with equal weights for a node and all its neighbours.
-
-    Means of neighbourhoods differ little, which makes them slow to learn from, so they are
-    standardised. Once trained that is a fixed affine map, which the linear layer could absorb.
-    """
-
-    def __init__(self, in_feats: int, out_feats: int, num_heads: int) -> None:
-        super().__init__()
-        self.shape = (-1, num_heads, out_feats)
-        self.standardise = nn.BatchNorm1d(in_feats, affine=False)
-        self.linear = Dense(in_feats, out_feats * num_heads)
-        nn.init.xavier_normal_(self.linear.weight, gain=nn.init.calculate_gain("relu"))
-
-    def forward(self, graph: Any, feat: Tensor) -> Tensor:
-        means = dgl.ops.copy_u_sum(graph, feat) / graph.adj_tensors("csc")[0].diff()[:, None]
-        return self.linear(self.standardise(means)).view(self.shape)
 
 
 class _Attend(torch.autograd.Function):

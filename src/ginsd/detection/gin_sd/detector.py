@@ -10,6 +10,7 @@ import numpy as np
 
 from ginsd.detection.method import Declaration
 from ginsd.detection.networks.detector import NetworkDetector
+from ginsd.detection.networks.inputs import state_and_time
 from ginsd.detection.parameters import parameter
 from ginsd.observation import Observation
 
@@ -33,6 +34,8 @@ class GinSd(NetworkDetector):
     eigenvectors: int = parameter(8, "k, the length of the positional embedding; 0 drops it")
     use_times: bool = parameter(True, "whether X2, the time, is an input")
     attention: bool = parameter(True, "false weighs all neighbours equally")
+    own_weights: bool = parameter(False, "without attention: a node has a matrix for itself")
+    neighbours: bool = parameter(True, "false leaves a perceptron on each node's own inputs")
     balance: bool = parameter(True, "false sets ξ = 1")
     weight_penalty: float = parameter(1e-4, "λ, for each source in the batch")
     kernel: str = parameter("fused", "ours, or DGL's stock GATv2Conv", choices=("fused", "stock"))
@@ -47,15 +50,14 @@ class GinSd(NetworkDetector):
         return Positions(self.eigenvectors).prepare(observation)
 
     def inputs(self, observation: Observation) -> np.ndarray:
-        times = [np.nan_to_num(observation.times, nan=-1)[:, None]] if self.use_times else []
-        columns = [observation.states[:, None], *times, self.features(observation)]
+        columns = [state_and_time(observation, self.use_times), self.features(observation)]
         return np.hstack(columns, dtype=np.float32)
 
     def build(self) -> Network:
         from ginsd.detection.gin_sd.network import GinSdNetwork, choose_layer
 
         return GinSdNetwork(
-            choose_layer(self.attention, self.kernel),
+            choose_layer(self.neighbours, self.attention, self.own_weights, self.kernel),
             1 + self.use_times + self.eigenvectors,
             self.layers,
             self.heads,

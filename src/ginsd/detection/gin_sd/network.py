@@ -5,7 +5,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from ginsd.detection.gin_sd.attention import FusedGATv2Conv, MeanConv
+from ginsd.detection.gin_sd.ablations import MeanOnly, NodeAndMean, NodeOnly
+from ginsd.detection.gin_sd.attention import FusedGATv2Conv
 from ginsd.detection.networks import dgl
 from ginsd.detection.networks.network import Batch, Network
 from ginsd.detection.networks.views import View
@@ -57,7 +58,9 @@ class GinSdNetwork(Network):
         return super().loss(batch) + self.weight_penalty * weights.norm()
 
 
-def choose_layer(attention: bool, kernel: str) -> Any:
+def choose_layer(neighbours: bool, attention: bool, own_weights: bool, kernel: str) -> Any:
+    if not neighbours:
+        return NodeOnly
     if not attention:
-        return MeanConv
+        return NodeAndMean if own_weights else MeanOnly
     return FusedGATv2Conv if kernel == "fused" else dgl.nn.GATv2Conv

@@ -49,7 +49,8 @@ def laplacian_eigenvectors(graph: Graph, k: int) -> np.ndarray:
     if n < max(DENSE_BELOW, 2 * k + 2):
         matrix = graph.adjacency.toarray() * np.outer(scale, scale)
         matrix -= _DEFLATION * np.outer(trivial, trivial) * (component[:, None] == component)
-        _, found = eigh(matrix, subset_by_index=(n - k, n - 1))
+        # All of them: LAPACK's way to find only some can fail where eigenvalues coincide.
+        found = eigh(matrix, driver="evd")[1][:, n - k :]
     else:
         parts = (graph.indptr, graph.indices.view(np.uint32), scale, component, trivial)
         operator = LinearOperator(

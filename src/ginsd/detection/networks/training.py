@@ -3,6 +3,7 @@
 import logging
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from copy import deepcopy
 
 import torch
@@ -34,12 +35,13 @@ class Adam:
             norm = torch.cat([gradient.flatten() for gradient in gradients]).norm().clamp(min=1)
             adam(
                 self.parameters,
-                [(gradient / norm).contiguous() for gradient in gradients],
+                [gradient.contiguous() for gradient in gradients],
                 self.means,
                 self.squares,
                 [],
                 self.counts,
                 fused=True,
+                grad_scale=norm,
                 amsgrad=False,
                 beta1=0.9,
                 beta2=0.99,
@@ -50,6 +52,17 @@ class Adam:
             )
 
 
+@contextmanager
+def _without_denormals() -> Iterator[None]:
+    """The gradients of nodes that are already well classed are so small that they are slow."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
+@_without_denormals()
 def train(
     network: Network,
     batches: Iterator[Batch],
