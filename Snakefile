@@ -45,3 +45,8 @@ rule detection:
 rule containment:
     input:
         reports_of("containment"),
+
+
+rule examples:
+    input:
+        f"{RESULTS}/cells.json",

@@ -15,12 +15,14 @@ datasets: [football, jazz, facebook, twitch-es, lastfm, enron, github, dblp]
 # δ, the share of nodes about which nothing is known but their edges.
 deltas: [0, 0.1, 0.2, 0.25]
 
-# What the observer sees. Also: early, no-times, noisy-times, hidden-sources, with-parents.
+# What the observer sees. Also: early, no-times, noisy-times, hidden-sources, with-parents,
+# single-source, and field (one source, late and missing dates, missing edges).
 scenarios: [paper]
 
 methods:
   - gin-sd
-  # GIN-SD without its positions, attention, class balance, or both positions and times
+  # GIN-SD without its positions, attention, class balance, or both positions and times.
+  # Two more readings of no-afm: mean-only, no-graph
   - no-pem
   - no-afm
   - no-balance
@@ -34,19 +36,29 @@ methods:
   - resgcn
   - ivgd
   - sl-vae
-  # One-line rules, for reference
+  # For reference: ResGCN with GIN-SD's times, and one-line rules. Also: jordan, netsleuth
+  - resgcn-timed
   - earliest
   - all-infected
   - no-sources
-  # Belief propagation: a probability for every node, with no network to train
+  # Ours: a probability for every node, with no network to train
   - posterior
 
 repeats: 1 # trainings of each network under different seeds; the intervals take them in
 
+# What the tables show. Also: precision, recall, average_precision, auc, top_1, top_5,
+# reciprocal_rank, error_distance, and more. metrics.csv has them all.
+metrics: [accuracy, f_score]
+
+# Values to try for any setting below. Every combination runs, and figures/sweep.png has the curves.
+sweep:
+  # simulation.source_share: [0.01, 0.05, 0.1]
+  # detectors.gin-sd.parameters.layers: [2, 3, 4]
+
 # ---- How it runs ----
 
 simulation:
-  model: ic # ic: one try at each neighbour; si: a new try at every step
+  model: ic # independent cascade. Also: si, delayed, lt, sir
   source_share: 0.05
   p_low: 0.1 # each node forwards with a chance drawn from U(p_low, p_high)
   p_high: 0.5

@@ -13,12 +13,16 @@ if TYPE_CHECKING:
     from ginsd.detection.detector import Detector as Detector
     from ginsd.detection.detector import Learner as Learner
     from ginsd.detection.detector import Prediction as Prediction
+    from ginsd.detection.networks.detector import NetworkDetector as NetworkDetector
+    from ginsd.detection.networks.network import Network as Network
+    from ginsd.detection.parameters import parameter as parameter
     from ginsd.errors import GinsdError as GinsdError
     from ginsd.graph import Graph as Graph
     from ginsd.io.graphs import read_graph as read_graph
     from ginsd.io.observations import read_observations as read_observations
     from ginsd.observation import Example as Example
     from ginsd.observation import Observation as Observation
+    from ginsd.studies.detection.examples import load_examples as load_examples
 
 find_place_for_kernels()
 
@@ -36,9 +40,13 @@ _HOMES = {
     "Detector": "detection.detector",
     "Learner": "detection.detector",
     "Prediction": "detection.detector",
+    "NetworkDetector": "detection.networks.detector",
+    "Network": "detection.networks.network",
+    "parameter": "detection.parameters",
+    "load_examples": "studies.detection.examples",
     "GinsdError": "errors",
 }
-__all__ = list(_HOMES)
+__all__ = [name for name in _HOMES if name != "Network"]  # which only platforms with torch have
 
 
 def __getattr__(name: str) -> Any:

@@ -44,7 +44,8 @@ def test_planning_a_run_imports_nothing_heavy():
     check = (
         "import sys, yaml, ginsd.pipeline.provenance, ginsd.studies.ending;"
         "from ginsd.studies.detection.grid import Config, Grid;"
-        "Grid(Config.checked(yaml.safe_load(sys.stdin))).study;"
+        "from ginsd.studies.detection.reports import Reports;"
+        "Reports(Grid(Config.checked(yaml.safe_load(sys.stdin)))).study;"
         "print(*{'torch', 'numba', 'pandas', 'matplotlib'} & set(sys.modules))"
     )
     config = (ROOT / "config/config.yaml").read_text()

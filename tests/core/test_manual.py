@@ -6,9 +6,10 @@ import pytest
 from workflow_runs import ROOT
 
 from ginsd.detection.registry import METHODS, find_method
+from ginsd.metrics import METRICS
 from ginsd.pipeline.datasets import DATASETS
 from ginsd.studies.config import Config
-from ginsd.studies.detection.settings import SCENARIOS, Simulation
+from ginsd.studies.detection.settings import SCENARIOS, Scenario, Simulation
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -19,11 +20,17 @@ def code_words(*pages):
 
 def test_every_method_and_parameter_is_described():
     parameters = {name for method in METHODS for name in find_method(method).parameters}
-    assert {*METHODS, *parameters} <= code_words("methods.md", "posterior.md")
+    assert {*METHODS, *parameters, *METRICS} <= code_words("methods.md", "posterior.md")
 
 
 def test_every_key_dataset_and_scenario_is_described():
-    names = {*Config.model_fields, *Simulation.model_fields, *DATASETS, *SCENARIOS}
+    names = {
+        *Config.model_fields,
+        *Simulation.model_fields,
+        *Scenario.model_fields,
+        *DATASETS,
+        *SCENARIOS,
+    }
     assert names <= code_words("config.md")
 
 

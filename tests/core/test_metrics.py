@@ -1,12 +1,18 @@
+from itertools import permutations, product
+
+import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from ginsd import ranking
 from ginsd.detection.threshold import best_threshold
-from ginsd.metrics import average_precision, decision_metrics
+from ginsd.graph import Graph
+from ginsd.metrics import decision_metrics
 from ginsd.pipeline.intervals import Estimate, estimate, pool
+from ginsd.studies.detection.evaluate import hops_from
 
 NODES = np.arange(9)
 SCORES = arrays(np.float32, (3, 8), elements=st.integers(0, 4))
@@ -28,7 +34,39 @@ def test_naming_nobody_scores_zero():
 def test_average_precision_with_ties(scores, sources):
     scores, sources = scores[0], sources[0]
     precisions = [sources[scores >= score].mean() for score in scores[sources]]
-    assert average_precision(scores, sources) == pytest.approx(np.mean(precisions or [0]))
+    assert ranking.average_precision(scores, sources) == pytest.approx(np.mean(precisions or [0]))
+
+
+FEW_SCORES = arrays(np.float32, 5, elements=st.integers(0, 2))
+SOME_SOURCES = arrays(bool, 5).filter(lambda mask: 0 < mask.sum() < 5)
+
+
+@given(FEW_SCORES, SOME_SOURCES)
+def test_ranking_metrics_are_means_over_all_ways_to_break_ties(scores, sources):
+    orders = np.array([np.lexsort((keys, -scores)) for keys in permutations(range(5))])
+    ranks = sources[orders].argmax(axis=1) + 1
+    hops, k = np.where(sources, 0, [1, 2, 3, 1, 5]), sources.sum()
+    places = orders.argsort(axis=1)
+    ahead = places[:, sources, None] < places[:, None, ~sources]
+    assert ranking.top_k(scores, sources, 2) == pytest.approx(np.mean(ranks <= 2))
+    assert ranking.reciprocal_rank(scores, sources) == pytest.approx(np.mean(1 / ranks))
+    assert ranking.error_distance(scores, hops) == pytest.approx(hops[orders[:, :k]].mean())
+    assert ranking.area_under_roc(scores, sources) == pytest.approx(ahead.mean())
+
+
+@given(FEW_SCORES, SOME_SOURCES)
+def test_ties_drawn_with_replacement(scores, sources):
+    cut = np.sort(scores)[-3]
+    above, tied = np.flatnonzero(scores > cut), np.flatnonzero(scores == cut)
+    left = 3 - len(above)
+    draws = [tied] if len(tied) == left else product(tied, repeat=left)
+    expected = np.mean([sources[[*above, *drawn]].any() for drawn in draws])
+    assert ranking.top_k_with_replacement(scores, sources, 3) == pytest.approx(expected)
+
+
+def test_a_node_that_no_source_reaches_is_one_hop_beyond_the_furthest():
+    graph = Graph.from_networkx(nx.Graph([(0, 1), (1, 2), (3, 4)]))
+    assert hops_from(graph, np.arange(5) == 0).tolist() == [0, 1, 2, 3, 3]
 
 
 @given(SCORES, MASKS)

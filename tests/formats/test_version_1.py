@@ -37,7 +37,8 @@ def test_a_model_opens_and_gives_the_scores_that_it_gave(method):
 def test_a_result_opens_and_gives_the_metrics_that_it_gave(tmp_path):
     scores = [RESULT / f"scores-{method}.safetensors" for method in METHODS.split()]
     runs = [{"method": method} for method in METHODS.split()]
-    evaluate(GRAPH, CASCADES, scores, tmp_path / "snapshots.csv", "paper", MASK, runs)
+    evaluate(GRAPH, CASCADES, scores, tmp_path / "snapshots.csv", "paper", MASK, runs, {}, [])
     summarise([tmp_path / "snapshots.csv"], tmp_path / "metrics.csv")
     stored = pd.read_csv(RESULT / "metrics.csv")
-    pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "metrics.csv")[stored.columns], stored)
+    first_columns = pd.read_csv(tmp_path / "metrics.csv").iloc[:, : stored.shape[1]]
+    pd.testing.assert_frame_equal(first_columns, stored)

@@ -127,12 +127,12 @@ def test_a_method_shares_a_run_only_between_scenarios_that_look_alike_to_it():
     assert used("lpsi") == ["early", "paper", "paper", "hidden-sources", "paper"]
     assert used("gin-sd") == ["early", "no-times", "noisy-times", "hidden-sources", "paper"]
     assert used("posterior")[-1] == "with-parents"
-    assert "earliest" not in every.methods_in("no-times")
+    assert "earliest" not in every.methods_in(Cell("karate", "no-times", "0.2"))
 
 
 def test_the_default_is_the_whole_grid():
     default = preset("config/config.yaml")
-    assert (len(default.cells), len(default.methods)) == (8 * 4, 17)
+    assert (len(default.cells), len(default.methods)) == (8 * 4, 18)
 
 
 @pytest.mark.parametrize(
@@ -140,6 +140,8 @@ def test_the_default_is_the_whole_grid():
     [
         "config/demo.yaml",
         "config/extended.yaml",
+        "config/field.yaml",
+        "config/single-source.yaml",
         "config/wide.yaml",
         "examples/detector/lonely.yaml",
     ],

@@ -127,6 +127,9 @@ def test_a_graph_in_the_config_may_name_its_ends(tmp_path):
     (tmp_path / "calls.csv").write_text("day,caller,callee\n1,a,b\n2,b,c\n")
     entry = GraphEntry(path=str(tmp_path / "calls.csv"), ends=["caller", 3])
     store_own(
-        str(tmp_path / "graph"), "calls", sha256="", **entry.model_dump(exclude={"snapshots"})
+        str(tmp_path / "graph"),
+        "calls",
+        sha256="",
+        **entry.model_dump(exclude={"snapshots", "snapshot_file"}),
     )
     assert read_artifact(tmp_path / "graph", "graph").details["nodes"] == 3

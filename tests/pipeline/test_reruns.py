@@ -62,6 +62,11 @@ def test_moving_the_data_folder_is_only_recorded(folder):
         ({"training": TINY["training"] | {"steps": 6}}, NETWORKS),
         ({"detectors": {"gin-sd": {"parameters": {"heads": 16, "width": 4}}}}, NETWORKS),
         ({"detectors": {"gin-sd": {"parameters": {"eigenvectors": 4}}}}, NETWORKS | FEATURES),
+        ({"metrics": ["auc"], "sweep": {"simulation.theta": [0.3]}}, set()),
+        (
+            {"sweep": {"detectors.lpsi.parameters.alpha": [0.5, 0.7]}},
+            {"detect/mine/paper+detectors.lpsi.parameters.alpha~0.7/0.2/lpsi/0"},
+        ),
         ({"repeats": 2}, {job[:-1] + "1" for job in NETWORKS}),
         ({"scenarios": ["paper", "with-parents"]}, set()),
         (

@@ -139,7 +139,9 @@ def test_cascades_differ_from_one_another(results):
 @pytest.mark.parametrize("method", ["gin-sd", "posterior"])
 def test_hidden_truth_of_the_test_cascades_changes_nothing(results, tmp_path, method):
     grid = Grid(Config.checked(TINY))
-    settings = grid.run(grid.cells[0], method) | {"import_path": grid.method(method).import_path}
+    settings = grid.run(grid.cells[0], method)
+    settings["training_mask"] = settings.pop("training")["mask"]
+    settings["import_path"] = grid.method(method, grid.cells[0]).import_path
     graph, honest = (
         results / "graphs/karate.safetensors",
         results / "cascades/karate/paper.safetensors",
@@ -154,7 +156,7 @@ def test_hidden_truth_of_the_test_cascades_changes_nothing(results, tmp_path, me
     write_artifact(tmp_path / "altered", "cascades", stored.arrays, stored.settings)
 
     def outcome(cascades):
-        detect(graph, cascades, [], tmp_path / "model", tmp_path / "scores", **settings)
+        detect(*[graph, cascades, []] * 2, tmp_path / "model", tmp_path / "scores", **settings)
         found = read_artifact(tmp_path / "scores", "scores").arrays
         return (tmp_path / "model").read_bytes(), found["scores"].tolist(), found["own"].tolist()
 

@@ -1,12 +1,12 @@
 # How far the posterior's probabilities can be trusted.
 
-CALIBRATED = GRID.calibrated_cells
+CALIBRATED = REPORTS.calibrated_cells
 
 
 rule calibration:
     input:
         graphs=[CONFIG.graph_file(c.dataset) for c in CALIBRATED],
-        cascades=[GRID.cascades_file(c.dataset, c.scenario) for c in CALIBRATED],
+        cascades=[GRID.cascades_file(c) for c in CALIBRATED],
         scores=[GRID.scores_file(c, "posterior") for c in CALIBRATED],
     output:
         bins=f"{RESULTS}/calibration.csv",
@@ -17,7 +17,8 @@ rule calibration:
         runtime=10,
     params:
         cells=lambda w: [
-            c._asdict() | {"mask": GRID.mask(c), "run": GRID.run(c, "posterior")}
+            c._replace(scenario=GRID.condition(c).scenario)._asdict()
+            | {"mask": GRID.mask(c), "run": GRID.run(c, "posterior")}
             for c in CALIBRATED
         ],
         code=code("detection/calibration"),

@@ -11,11 +11,13 @@ from ginsd.pipeline.study import figure_files, made, table_files
 from ginsd.studies.config import Config
 from ginsd.studies.containment.grid import ContainmentGrid
 from ginsd.studies.detection.grid import Grid
+from ginsd.studies.detection.reports import Reports
 from ginsd.studies.observed.grid import observed_study
 
 try:
     CONFIG = Config.checked(config)
     GRID, CASES = Grid(CONFIG), ContainmentGrid(CONFIG)
+    REPORTS = Reports(GRID)
     if workflow.is_main_process:
         folder.check_records(CONFIG.folder)
 except GinsdError as error:
@@ -27,7 +29,7 @@ LOGS = f"{RESULTS}/logs"
 SCRIPTS = Path(workflow.basedir, "workflow/scripts")
 
 # The studies behind each target.
-TARGETS = {"detection": [GRID.study, observed_study(CONFIG)], "containment": [CASES.study]}
+TARGETS = {"detection": [REPORTS.study, observed_study(CONFIG)], "containment": [CASES.study]}
 TARGETS["all"] = TARGETS["detection"] + TARGETS["containment"]
 
 # Jobs run side by side on one thread each; Snakemake tells every library so but Numba.
@@ -37,7 +39,7 @@ os.environ.update(ALLOCATOR | os.environ)
 
 wildcard_constraints:
     dataset=NAME_PATTERN,
-    scenario=NAME_PATTERN,
+    scenario=NAME_PATTERN + r"(?:\+[^/]+)?",
     method=NAME_PATTERN,
     delta=r"[0-9.]+",
     repeat=r"\d+",

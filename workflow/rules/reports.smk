@@ -1,10 +1,10 @@
 # The tables, figures and verdicts of the source-detection study.
 # Params that may hold users' text are functions: in others, Snakemake takes braces for wildcards.
 
-MAIN_CASCADES = {c.dataset: GRID.cascades_file(c.dataset, c.scenario) for c in GRID.main_cells}
-PICTURED_CELL, PICTURED_METHODS = GRID.pictured()
+MAIN_CASCADES = {c.dataset: GRID.cascades_file(c) for c in REPORTS.main_cells}
+PICTURED_CELL, PICTURED_METHODS = REPORTS.pictured()
 
-for name in made(GRID.score_tables):
+for name in made(REPORTS.score_tables):
 
     rule:
         name:
@@ -17,14 +17,14 @@ for name in made(GRID.score_tables):
             f"{LOGS}/tables/{name}.log",
         localrule: True
         params:
-            methods=lambda w: GRID.shown_methods(),
-            scenario=GRID.main_scenario,
+            methods=lambda w: REPORTS.methods(),
+            focus=lambda w: REPORTS.focus(),
             code=code("detection/table"),
         script:
             "../scripts/detection/table.py"
 
 
-for name in made(GRID.score_figures):
+for name in made(REPORTS.score_figures):
 
     rule:
         name:
@@ -37,8 +37,8 @@ for name in made(GRID.score_figures):
             f"{LOGS}/figures/{name}.log",
         localrule: True
         params:
-            methods=lambda w: GRID.shown_methods(),
-            scenario=GRID.main_scenario,
+            methods=lambda w: REPORTS.methods(),
+            focus=lambda w: REPORTS.focus(),
             code=code("detection/figure"),
         script:
             "../scripts/detection/figure.py"
@@ -54,10 +54,43 @@ rule table_datasets:
         f"{LOGS}/tables/datasets.log",
     localrule: True
     params:
-        scenario=GRID.main_scenario,
-        code=code("detection/table"),
+        scenario=REPORTS.main_scenario,
+        code=code("detection/table_datasets"),
     script:
-        "../scripts/detection/table.py"
+        "../scripts/detection/table_datasets.py"
+
+
+rule table_differences:
+    input:
+        snapshots=[GRID.snapshots_file(cell) for cell in REPORTS.main_cells],
+    output:
+        table=table("differences", "Detection"),
+    log:
+        f"{LOGS}/tables/differences.log",
+    localrule: True
+    params:
+        methods=lambda w: REPORTS.methods(),
+        focus=lambda w: REPORTS.focus(),
+        code=code("detection/table_differences"),
+    script:
+        "../scripts/detection/table_differences.py"
+
+
+rule table_published:
+    input:
+        metrics=f"{RESULTS}/metrics.csv",
+    output:
+        table=table("published", "Detection"),
+    log:
+        f"{LOGS}/tables/published.log",
+    localrule: True
+    params:
+        methods=lambda w: REPORTS.methods(),
+        focus=lambda w: REPORTS.focus(),
+        published=lambda w: CONFIG.published.model_dump(),
+        code=code("detection/table_published"),
+    script:
+        "../scripts/detection/table_published.py"
 
 
 rule figure_snapshot:
@@ -81,15 +114,15 @@ rule figure_snapshot:
 
 rule detection_claims:
     input:
-        snapshots=[GRID.snapshots_file(cell) for cell in GRID.main_cells],
+        snapshots=[GRID.snapshots_file(cell) for cell in REPORTS.main_cells],
     output:
         claims=f"{RESULTS}/claims/detection.md",
     log:
         f"{LOGS}/claims/detection.log",
     localrule: True
     params:
-        methods=lambda w: GRID.shown_methods(),
-        scenario=GRID.main_scenario,
+        methods=lambda w: REPORTS.methods(),
+        focus=lambda w: REPORTS.focus(),
         code=code("detection/claims"),
     script:
         "../scripts/detection/claims.py"

@@ -1,5 +1,6 @@
 # What spans the studies, and what happens as a run starts and ends.
 
+from ginsd.pipeline import fork_server
 from ginsd.pipeline.console import show_progress_only
 from ginsd.pipeline.provenance import method_facts, versions
 from ginsd.studies.ending import closing_words
@@ -19,15 +20,22 @@ def outputs_of(jobs):
     return {str(file) for job in jobs for file in job.output}
 
 
+def networks_to_train():
+    jobs = [job for job in workflow.dag.needrun_jobs() if job.rule.name == "detect"]
+    return sum(method(job.wildcards).is_network for job in jobs)
+
+
 onstart:
     if not workflow.output_settings.verbose:
         show_progress_only(logger)
     current = outputs_of(workflow.dag.jobs) - outputs_of(workflow.dag.needrun_jobs())
     folder.remove_stale(RESULTS, study_digests(), TARGETS["all"], current)
+    if workflow.local_exec and networks_to_train() > 2:
+        fork_server.start()
 
 
 onsuccess:
-    logger.info(closing_words(GRID, outputs_of(workflow.dag.jobs)))
+    logger.info(closing_words(REPORTS, outputs_of(workflow.dag.jobs)))
 
 
 rule claims:

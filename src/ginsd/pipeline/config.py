@@ -74,6 +74,8 @@ class GraphEntry(Section):
     """An edge list's two columns of nodes, by heading or by number from 1."""
     snapshots: Snapshots | None = None
     """Overrides simulation.snapshots; a built-in dataset may set this too."""
+    snapshot_file: str | None = None
+    """Snapshots that were made elsewhere, in place of simulated ones."""
 
 
 class RunSettings(Section):
@@ -112,7 +114,7 @@ class RunSettings(Section):
         if dataset in DATASETS:
             return asdict(DATASETS[dataset])
         # By content: a file that is copied into place may well carry an older date.
-        entry = self.graphs[dataset].model_dump(exclude={"snapshots"})
+        entry = self.graphs[dataset].model_dump(exclude={"snapshots", "snapshot_file"})
         return entry | {"sha256": file_digest(self._path(dataset))}
 
     def edges(self, dataset: str) -> int:
@@ -127,6 +129,12 @@ class RunSettings(Section):
             raise unknown_name("dataset", name, [*DATASETS, *self.graphs])
         if name not in DATASETS and not self._path(name).is_file():
             raise GinsdError(f"graphs.{name}.path: there is no file {self.graphs[name].path}")
+        if (file := self.snapshot_file(name)) and not Path(file).is_file():
+            raise GinsdError(f"graphs.{name}.snapshot_file: there is no file {file}")
+
+    def snapshot_file(self, dataset: str) -> str | None:
+        file = self.graphs[dataset].snapshot_file if dataset in self.graphs else None
+        return file and str(Path(file).expanduser())
 
     def _path(self, dataset: str) -> Path:
         return Path(str(self.graphs[dataset].path)).expanduser()
@@ -134,10 +142,12 @@ class RunSettings(Section):
     @model_validator(mode="after")
     def _graphs_are_defined(self) -> Self:
         for name, graph in self.graphs.items():
-            if name in DATASETS and graph.model_fields_set - {"snapshots"}:
+            if name in DATASETS and graph.model_fields_set - {"snapshots", "snapshot_file"}:
                 raise GinsdError(f"graphs.{name} is built in: give your own graph another name")
             if name not in DATASETS and not graph.path:
                 raise GinsdError(f"graphs.{name} needs a path")
+            if graph.snapshot_file and graph.snapshots:
+                raise GinsdError(f"graphs.{name} has both `snapshots` and `snapshot_file`")
         for name in self.datasets:
             self.check_dataset(name)
         return self

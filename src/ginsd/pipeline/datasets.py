@@ -7,6 +7,10 @@ from ginsd.pipeline.downloads import PublishedFile
 _SNAP = "https://snap.stanford.edu/data"
 _GITHUB = "https://raw.githubusercontent.com"
 _MUSAE = f"{_GITHUB}/benedekrozemberczki/MUSAE/5f901232957b6c9985d750aac48cda39a4b24285/input/edges"
+_SINGLE_SOURCE = (
+    f"{_GITHUB}/nasdas-dev/temporal-gnn-source-detection/"
+    "3a208d478731f3a971553da6b196e48818d20fe5/gnn/static_source_detection_gnn/nwk"
+)
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,12 @@ class Dataset:
     file: PublishedFile | None = None
     networkx: str | None = None
     directed: bool = False
+
+
+def _from_benchmark(name: str, nodes: int, edges: int, sha256: str) -> Dataset:
+    """Their paper credits each graph's collectors."""
+    file = PublishedFile(f"{name}.csv", (f"{_SINGLE_SOURCE}/{name}.csv",), sha256)
+    return Dataset(nodes, edges, "as in Sterchi, Brack and Hilfiker 2025", file)
 
 
 DATASETS = {
@@ -141,6 +151,27 @@ DATASETS = {
             "d2afbedf262126f820c6b3dd9f39a6d68e6f5ea839c0508297032ca77578b28a",
         ),
         directed=True,
+    ),
+    "karate-77": _from_benchmark(
+        "karate", 34, 77, "0c980b21e3ab40c8c6f321d92a58a41f9f1c220557fa99693c4cc5952d6684d7"
+    ),
+    "iceland": _from_benchmark(
+        "iceland", 75, 114, "4cfdff91240ce541af8cca5c0fbc8175dcb9fb6ed4b1d4ac541029b9a1d884bb"
+    ),
+    "dolphin": _from_benchmark(
+        "dolphin", 62, 159, "0c48d8eec9edddf924adab3a181bc43427419409e127ebc647c4c944e82bb532"
+    ),
+    "fraternity": _from_benchmark(
+        "fraternity", 58, 967, "e99190b79374dfcbdfe5a03596e244300883bc98860656f64b47d2f9cc91c2ac"
+    ),
+    "workplace": _from_benchmark(
+        "workplace", 92, 755, "1c1d7c2de2e0e904793529387fe516b27ccd529a5ee1992b0372692cfba42365"
+    ),
+    "highschool2013": _from_benchmark(
+        "highschool2013",
+        327,
+        5818,
+        "3d55f78adaa5b5e115eebb25b3c5bbcaea7ace6059ae6c25f9d805e4f1c324ff",
     ),
     "karate": Dataset(34, 78, "Zachary 1977", networkx="karate_club_graph"),
     "les-miserables": Dataset(77, 254, "Knuth 1993", networkx="les_miserables_graph"),

@@ -1,40 +1,10 @@
-"""A table of text, plain or as Markdown, LaTeX or HTML. Every cell stays text in all of them."""
+"""A table of text, plain or as Markdown or HTML. Every cell stays text in all of them."""
 
 import html
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
-from pathlib import Path
 from textwrap import fill
-
-from ginsd.artifacts import write_text
-
-_LATEX = {
-    **{char: "\\" + char for char in "&%$#_{}"},
-    **{char: f"{{{char}}}" for char in "[]*"},  # after \\ they would be read as its options
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "†": r"$^\dagger$",
-    "‡": r"$^\ddagger$",
-    "δ": r"$\delta$",
-    "θ": r"$\theta$",
-    "ε": r"$\varepsilon$",
-    "±": r"$\pm$",
-    "×": r"$\times$",
-    "≥": r"$\geq$",
-    "≤": r"$\leq$",
-    "–": "--",
-}
-_STYLE = (
-    "body{font:14px sans-serif;margin:2em}table{border-collapse:collapse}"
-    "th,td{padding:.25em .7em;border-bottom:1px solid #ddd;text-align:right;white-space:nowrap}"
-    ".name{text-align:left}p{max-width:60em}"
-)
 
 
 class Bold(str):
@@ -48,6 +18,7 @@ class Table:
     rows: Sequence[Sequence[str]]
     names: int = 1  # how many leading columns hold names, and so align left
     groups: Sequence[str] = ()  # optionally, a heading above each column; equal ones merge
+    key: str = ""  # what tells it from the other tables of its file, in its LaTeX label
 
     def text(self) -> str:
         """For a terminal. A star stands for bold."""
@@ -78,35 +49,6 @@ class Table:
         body = "".join(f"| {' | '.join(line)} |\n" for line in lines)
         return f"{markdown_text(self.caption)}\n\n{body}"
 
-    def latex(self) -> str:
-        def line(cells: Iterable[str]) -> str:
-            texts = (
-                rf"\textbf{{{_latex(c)}}}" if isinstance(c, Bold) else _latex(c) for c in cells
-            )
-            return " & ".join(texts) + r" \\"
-
-        spans = [
-            rf"\multicolumn{{{len(list(run))}}}{{c}}{{{_latex(group)}}}"
-            for group, run in groupby(self.groups)
-        ]
-        return "\n".join(
-            [
-                r"% Needs \usepackage{booktabs,graphicx}",
-                r"\begin{table*}[htbp]\centering\small",
-                rf"\caption{{{_latex(self.caption)}}}",
-                r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-                rf"\begin{{tabular}}{{{'l' * self.names}{'r' * (len(self.header) - self.names)}}}",
-                r"\toprule",
-                *([" & ".join(spans) + r" \\"] if spans else []),
-                line(self.header),
-                r"\midrule",
-                *map(line, self.rows),
-                r"\bottomrule",
-                r"\end{tabular}}",
-                "\\end{table*}\n",
-            ]
-        )
-
     def html(self) -> str:
         def line(cells: Sequence[str], tag: str) -> str:
             parts = []
@@ -125,24 +67,12 @@ class Table:
         return [f"{a} {b}".strip() for a, b in zip(groups, self.header, strict=True)]
 
 
-def write_tables(paths: Sequence[str], *tables: Table) -> None:
-    """Write the tables to each path, in the form that its suffix names."""
-    for path in paths:
-        match Path(path).suffix:
-            case ".md":
-                text = "\n".join(table.markdown() for table in tables)
-            case ".tex":
-                text = "\n".join(table.latex() for table in tables)
-            case _:
-                head = f'<!doctype html>\n<meta charset="utf-8">\n<style>{_STYLE}</style>\n'
-                text = head + "".join(table.html() for table in tables)
-        write_text(path, text)
-
-
-def bold_best(values: Sequence[float], texts: Sequence[str] | None = None) -> list[str]:
+def bold_best(
+    values: Sequence[float], texts: Sequence[str] | None = None, lowest: bool = False
+) -> list[str]:
     """Scores to three places, or `texts` for them, with the best in bold and a dash for NaN."""
     shown = [round(value, 3) for value in values]
-    best = max((value for value in shown if value == value), default=None)
+    best = (min if lowest else max)((value for value in shown if value == value), default=None)
     return [
         "–" if value != value else Bold(text) if value == best else text
         for value, text in zip(shown, texts or [f"{value:.3f}" for value in shown], strict=True)
@@ -152,7 +82,3 @@ def bold_best(values: Sequence[float], texts: Sequence[str] | None = None) -> li
 def markdown_text(text: str) -> str:
     # A bracket is harmless unless a link's target follows it.
     return re.sub(r"[\\`*_<>|$~&]|\](?=[(\[:])", r"\\\g<0>", " ".join(text.splitlines()))
-
-
-def _latex(text: str) -> str:
-    return "".join(_LATEX.get(char, char) for char in " ".join(text.splitlines()))

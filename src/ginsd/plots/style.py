@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from textwrap import fill
 from typing import Any
 
 import matplotlib
@@ -16,6 +17,7 @@ SKY, PINK, BLACK, GREY = "#56B4E9", "#CC79A7", "#000000", "#999999"
 INDIGO, WINE, OLIVE, TEAL, SAND = "#332288", "#882255", "#999933", "#44AA99", "#DDCC77"
 
 PAGE_WIDTH = 7.2  # inches: two columns of a paper
+_LETTERS_IN_AN_INCH = 16
 
 _SETTINGS: dict[Any, Any] = {
     "font.size": 8,
@@ -45,3 +47,9 @@ def figure(*paths: str | Path, width: float = PAGE_WIDTH, height: float = 4.0) -
         for path in paths:
             with atomic_path(path) as partial:
                 canvas.savefig(partial)
+
+
+def entitle(canvas: Figure, title: str) -> None:
+    """Lines that are too long for the figure are broken."""
+    letters = int(_LETTERS_IN_AN_INCH * canvas.get_figwidth())
+    canvas.suptitle("\n".join(fill(line, letters) for line in title.splitlines()), fontsize=8)

@@ -3,4 +3,4 @@
 from ginsd.pipeline.jobs import run
 from ginsd.studies.detection.features import prepare
 
-run(prepare, snakemake)
+run(prepare, snakemake, forked=snakemake.params.preparer.startswith("ginsd."))

@@ -3,4 +3,4 @@
 from ginsd.pipeline.jobs import run
 from ginsd.studies.detection import figures
 
-run(getattr(figures, snakemake.rule.removeprefix("figure_")), snakemake)
+run(figures.draw, snakemake, make=getattr(figures, snakemake.rule.removeprefix("figure_")))

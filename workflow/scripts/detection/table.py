@@ -3,4 +3,4 @@
 from ginsd.pipeline.jobs import run
 from ginsd.studies.detection import tables
 
-run(getattr(tables, snakemake.rule.removeprefix("table_")), snakemake)
+run(tables.write, snakemake, make=getattr(tables, snakemake.rule.removeprefix("table_")))

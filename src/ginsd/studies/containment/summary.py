@@ -1,4 +1,4 @@
-"""studies.containment.csv: the trials, averaged over rumors, with intervals."""
+"""containment.csv: the trials, averaged over rumors, with intervals."""
 
 from collections.abc import Sequence
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import pandas as pd
 
 from ginsd.pipeline.results import read_results
-from ginsd.pipeline.tables import Table, bold_best, write_tables
+from ginsd.pipeline.table_files import write_tables
+from ginsd.pipeline.tables import Table, bold_best
 from ginsd.studies.containment.labels import PLANNERS, SELECTORS
 from ginsd.studies.containment.summary import relative
 

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from ginsd.pipeline.results import read_results
-from ginsd.pipeline.tables import Table, write_tables
+from ginsd.pipeline.table_files import write_tables
+from ginsd.pipeline.tables import Table
 from ginsd.plots.calibration import Reliability, reliability_diagrams
 from ginsd.studies.detection.calibration import SUMS, error_and_skill
 

@@ -1,18 +1,42 @@
 """Stored cascades, and the examples that they give."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ginsd.artifacts import read_artifact
-from ginsd.diffusion.masks import observe
+from ginsd.artifacts import read_artifact, write_artifact
+from ginsd.diffusion.masks import observe, without_some_edges
+from ginsd.diffusion.splits import split_cascades
 from ginsd.graph import Graph
 from ginsd.observation import Cascade, Example
 from ginsd.pipeline.storage import load_graph
 from ginsd.seeds import named_rng
+
+
+def write_cascades(
+    path: str, cascades: Sequence[Cascade], sample: dict[str, Any], **origin: Any
+) -> None:
+    split = split_cascades(len(cascades), sample["test_share"], sample["validation_share"])
+    arrays = {
+        "times": np.stack([cascade.times for cascade in cascades]),
+        "parents": np.stack([cascade.parents for cascade in cascades]),
+        "ends": np.array([cascade.end for cascade in cascades]),
+    }
+    if any(cascade.recovered is not None for cascade in cascades):
+        nobody = np.zeros_like(cascades[0].sources)
+        arrays["recovered"] = np.stack(
+            [nobody if cascade.recovered is None else cascade.recovered for cascade in cascades]
+        )
+    parts = {name: [part.start, part.stop] for name, part in split._asdict().items()}
+    facts = {
+        "infected_share": float(np.isfinite(arrays["times"]).mean()),
+        "mean_steps": float(arrays["ends"].mean()),
+    }
+    write_artifact(path, "cascades", arrays, origin | parts | facts)
 
 
 @dataclass(frozen=True)
@@ -45,13 +69,20 @@ class Cascades:
     def examples(
         self, part: str, mask: dict[str, Any], features: np.ndarray | None = None
     ) -> list[Example]:
+        """`mask` holds the arguments of `observe`, and the share of `missing_edges`."""
+        names, graph, shown = (
+            (self.settings["seed"], self.settings["dataset"]),
+            self.graph,
+            {**mask},
+        )
+        if missing := shown.pop("missing_edges", 0):
+            graph = without_some_edges(graph, missing, named_rng(*names, "edges"))
         examples = []
         for i in self.part(part):
-            times, parents, end = (self.arrays[key][i] for key in ("times", "parents", "ends"))
-            truth = Cascade(times, parents, float(end))
+            rows = {name: array[i] for name, array in self.arrays.items()}
+            truth = Cascade(end=float(rows.pop("ends")), **rows)
             # The stream depends on the cascade alone, so masks nest and comparisons are paired.
-            rng = named_rng(self.settings["seed"], self.settings["dataset"], "mask", i)
-            seen = observe(self.graph, truth, rng=rng, **mask)
+            seen = observe(graph, truth, rng=named_rng(*names, "mask", i), **shown)
             seen = seen if features is None else replace(seen, features=features[i])
             examples.append(Example(seen, truth))
         return examples

@@ -2,6 +2,7 @@
 
 import math
 import sys
+from functools import cache
 from time import process_time
 from typing import Any
 
@@ -18,23 +19,27 @@ def detect(
     graph: str,
     cascades: str,
     features: list[str],
+    training_graph: str,
+    training_cascades: str,
+    training_features: list[str],
     model: str,
     scores: str,
     mask: dict[str, Any],
+    training_mask: dict[str, Any],
     method: str,
     import_path: str,
     parameters: dict[str, Any],
     repeat: int,
 ) -> None:
-    stored = Cascades.load(graph, cascades)
-    rows, feature_seconds = None, 0.0
-    for path in features:
-        prepared = read_artifact(path, "features")
-        rows, feature_seconds = prepared.arrays["features"], prepared.details["seconds"]
-    settings: dict[str, Any] = stored.origin | {"mask": mask, "repeat": repeat}
-    rng = named_rng(settings["seed"], settings["dataset"], "fit", method, mask["delta"], repeat)
+    # Unless the scenario has `train`, each training file is the test's own.
+    load, load_features = cache(Cascades.load), cache(_load_features)
+    taught, tested = load(training_graph, training_cascades), load(graph, cascades)
+    settings: dict[str, Any] = taught.origin | {"mask": training_mask, "repeat": repeat}
+    names = settings["dataset"], "fit", method, training_mask["delta"], repeat
+    rng = named_rng(settings["seed"], *names)
+    rows, _ = load_features(*training_features)
     training, validation = (
-        stored.examples(part, mask, rows) for part in ("training", "validation")
+        taught.examples(part, training_mask, rows) for part in ("training", "validation")
     )
     detector = create_detector(import_path, parameters)  # its imports come before the clock starts
 
@@ -43,7 +48,8 @@ def detect(
         method, import_path, parameters, training, validation, rng, settings, detector
     )
     train_seconds = process_time() - started
-    observations = [example.observation for example in stored.examples("test", mask, rows)]
+    rows, feature_seconds = load_features(*features)
+    observations = [example.observation for example in tested.examples("test", mask, rows)]
     started = process_time()
     predictions = checked_predictions(fitted.detector, observations)
     costs = {
@@ -58,7 +64,17 @@ def detect(
         "own": np.stack([prediction.sources for prediction in predictions]),
     }
     facts = {"method": method, "parameters": parameters, "threshold": fitted.threshold}
-    write_artifact(scores, "scores", arrays, stored.identity | settings | facts | {"costs": costs})
+    facts |= {"mask": mask, "repeat": repeat, "costs": costs}
+    facts["training"] = {key: settings[key] for key in ("dataset", "simulation", "mask")}
+    write_artifact(scores, "scores", arrays, tested.identity | facts)
+
+
+def _load_features(path: str | None = None) -> tuple[np.ndarray | None, float]:
+    """With the seconds that one snapshot's took."""
+    if path is None:
+        return None, 0.0
+    stored = read_artifact(path, "features")
+    return stored.arrays["features"], stored.details["seconds"]
 
 
 def _peak_megabytes() -> float:

@@ -1,67 +1,89 @@
-"""Which rows of metrics.csv each figure of scores shows."""
+"""Figures of metrics.csv. A new one is a function here, and a line in `Reports.score_figures`."""
 
+from collections.abc import Callable
 from typing import Any
 
-from ginsd.plots import scores
-from ginsd.studies.detection.results import DECISIONS, Results
+import pandas as pd
 
-Methods = list[dict[str, Any]]
+from ginsd.metrics import METRICS
+from ginsd.pipeline.intervals import Estimate, pool
+from ginsd.plots import curves
+from ginsd.plots.league import league_table
+from ginsd.studies.detection.results import DECISIONS, Methods, Results, decisions_for
 
-_BARS = "bars are 95% intervals"
-
-
-def comparison(metrics: str, figure: list[str], methods: Methods, scenario: str) -> None:
-    results = Results.load(metrics, methods).where(scenario=scenario).without_ablations()
-    _both_decisions(figure, results.at_headline_delta(), "Finding the sources")
+_BARS = "Whiskers are 95% intervals"
 
 
-def ablation(metrics: str, figure: list[str], methods: Methods, scenario: str) -> None:
-    results = Results.load(metrics, methods).where(scenario=scenario).of_kind("gin-sd", "ablation")
-    _both_decisions(figure, results.at_headline_delta(), "GIN-SD and its ablations")
-
-
-def delta(
-    metrics: str, figure: list[str], methods: Methods, scenario: str, decision: str = "own"
+def draw(
+    make: Callable[[Results, list[str]], None],
+    metrics: str,
+    figure: list[str],
+    methods: Methods,
+    focus: dict[str, Any],
 ) -> None:
-    results = Results.load(metrics, methods).where(scenario=scenario, decision=decision)
-    results = results.without_ablations()
-    title = _title(f"Under {DECISIONS[decision]}", results)
-    scores.against_delta(figure, results.rows, _labels(results), ["f_score", "accuracy"], title)
+    make(Results.load(metrics, methods, focus), figure)
 
 
-def delta_tuned(metrics: str, figure: list[str], methods: Methods, scenario: str) -> None:
-    delta(metrics, figure, methods, scenario, "tuned")
+def comparison(results: Results, paths: list[str]) -> None:
+    _each_decision(results.main().without_ablations().at_headline_delta(), paths)
 
 
-def cost(metrics: str, figure: list[str], methods: Methods, scenario: str) -> None:
-    results = Results.load(metrics, methods).where(scenario=scenario, decision="tuned")
-    results = results.without_ablations().at_headline_delta()
-    subject = f"Tuned F-score against the time to train and to test, {_delta(results)}"
-    scores.against_cost(figure, results.rows, _labels(results), _title(subject, results))
+def ablation(results: Results, paths: list[str]) -> None:
+    _each_decision(results.main().of_kind("gin-sd", "ablation").at_headline_delta(), paths)
 
 
-def scenarios(metrics: str, figure: list[str], methods: Methods, scenario: str) -> None:
-    """Every scenario, and not only the main one."""
-    results = Results.load(metrics, methods).where(decision="tuned")
-    results = results.without_ablations().at_headline_delta()
-    title = f"Tuned F-score in each scenario, {_delta(results)}; {_BARS}"
-    scores.by_group(figure, results.rows, _labels(results), "scenario", title)
+def scenarios(results: Results, paths: list[str]) -> None:
+    results = results.where(decision="tuned", **results.point)
+    results, metric = results.without_ablations().at_headline_delta(), results.metric
+    columns = [metric, f"{metric}_low", f"{metric}_high"]
+    means = pd.DataFrame(
+        [
+            (*names, *pool([Estimate(*row) for row in rows[columns].to_numpy()]))
+            for names, rows in results.rows.groupby(["scenario", "method"], sort=False)
+        ],
+        columns=["scenario", "method", *columns],
+    )
+    title = f"{results.describe(metric)}\nMeans over each scenario's datasets. {_BARS}"
+    league_table(paths, {"": means}, "scenario", metric, _labels(results), title)
 
 
-def _both_decisions(figure: list[str], results: Results, subject: str) -> None:
-    rows = results.rows.assign(decision="Under " + results.rows["decision"].map(DECISIONS))
-    title = _title(f"{subject} {_delta(results)}", results)
-    scores.by_group(figure, rows, _labels(results), "decision", title)
+def delta(results: Results, paths: list[str], decision: str = "own") -> None:
+    results = results.main().where(decision=decision).without_ablations()
+    shown = sorted(results.metrics, key=lambda metric: metric != results.metric)
+    lines = [curves.Curves(results.rows, "delta", "δ, share incomplete", m) for m in shown]
+    title = f"{results.describe(results.metric)}\n{_BARS}"
+    curves.against_setting(paths, lines, _labels(results), title)
 
 
-def _title(subject: str, results: Results) -> str:
-    (scenario,) = results.values("scenario")
-    return f"{subject}; {_BARS}" + f"\nScenario: {scenario}" * (scenario != "paper")
+def delta_tuned(results: Results, paths: list[str]) -> None:
+    delta(results, paths, "tuned")
 
 
-def _delta(results: Results) -> str:
-    return f"at δ = {results.values('delta')[0]:g}"
+def sweep(results: Results, paths: list[str]) -> None:
+    results, metric = results.where(decision="tuned").at_headline_delta(), results.metric
+    lines = [curves.Curves(results.along(key).rows, key, key, metric) for key in results.point]
+    held = ", ".join(f"{key} = {value}" for key, value in results.point.items())
+    title = f"{results.where(scenario=results.scenario).describe(metric)}\n{_BARS}"
+    title += f". Unless it varies, {held}" * (len(lines) > 1)
+    curves.against_setting(paths, lines, _labels(results), title)
+
+
+def cost(results: Results, paths: list[str]) -> None:
+    results = results.main().where(decision="tuned").without_ablations().at_headline_delta()
+    title = f"{results.describe(results.metric)},\nagainst the time to train and to test. {_BARS}"
+    curves.against_cost(paths, results.rows, results.metric, _labels(results), title)
+
+
+def _each_decision(results: Results, paths: list[str]) -> None:
+    metric = results.metric
+    titled = METRICS[metric].reads == "decision"
+    panels = {
+        f"Under {DECISIONS[decision]}" * titled: results.where(decision=decision).rows
+        for decision in reversed(decisions_for(metric))
+    }
+    title = f"{results.describe(metric)}\nThe best on each dataset is dark. {_BARS}"
+    league_table(paths, panels, "dataset", metric, _labels(results), title)
 
 
 def _labels(results: Results) -> dict[str, str]:
-    return {name: results.label(name) for name in results.values("method")}
+    return {name: results.marked_label(name) for name in results.values("method")}

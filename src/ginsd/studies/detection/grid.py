@@ -1,129 +1,126 @@
 """Which detection jobs the config calls for, where their files go, and the params of each."""
 
+from collections.abc import Callable
 from functools import cache, cached_property
 from itertools import product
 from typing import Any, NamedTuple
 
+from ginsd.detection.method import Method
 from ginsd.errors import GinsdError
 from ginsd.pipeline.config import format_level
-from ginsd.pipeline.study import Study
+from ginsd.pipeline.digests import file_digest
 from ginsd.studies.config import Config
+from ginsd.studies.detection.conditions import Condition, Conditions
+from ginsd.studies.detection.sweep import Point, points
 
-_TIME_SETTINGS = {"times", "time_noise"}
-_MASK_SETTINGS = {"hide_sources", "parents"} | _TIME_SETTINGS
+_ON_TIMES = frozenset({"times", "time_noise", "lag", "resolution", "undated"})
 
 
 class Cell(NamedTuple):
+    """As in paths."""
+
     dataset: str
-    scenario: str
-    delta: str  # as in paths
+    scenario: str  # a `Condition`
+    delta: str
 
 
 class Grid:
     def __init__(self, config: Config) -> None:
-        self.config = config
-        self.folder = config.folder
-        self.method = cache(config.method)
+        self.config, self.folder, self.conditions = config, config.folder, Conditions(config)
+        self._method = cache(self._resolve_method)
+        self._scored_in = cache(self._find_scored_in)
+        self._file_digest = cache(file_digest)
         self.methods = {name: config.method(name) for name in config.methods}
         for scenario in config.scenarios:
-            if not any(cell.scenario == scenario for cell in self.cells):
+            if not any(self.condition(cell).scenario == scenario for cell in self.cells):
                 raise GinsdError(
-                    f"the scenario {scenario} has nothing to run: it skips every dataset, "
-                    "no method can run in it, or it hides the sources and no δ is above their share"
+                    f"the scenario {scenario} has nothing to run: it skips every dataset, no "
+                    "method can run in it, it hides the sources and no δ is above their share, or "
+                    "it changes a spread that comes from a `snapshot_file`"
                 )
+        for key, values in config.sweep.items():
+            if len(values) > 1 and len({self.scores_at(((key, v),)) for v in values}) == 1:
+                raise GinsdError(f"sweep: {key} has no effect on any method or scenario that runs")
 
     @cached_property
     def cells(self) -> list[Cell]:
-        config, cells = self.config, []
-        for dataset, name, delta in product(config.datasets, config.scenarios, config.deltas):
-            scenario = config.all_scenarios[name]
-            too_few_hidden = scenario.hide_sources and delta <= config.simulation.source_share
-            if dataset not in scenario.skip and not too_few_hidden and self.methods_in(name):
-                cells.append(Cell(dataset, name, format_level(delta)))
-        return cells
+        return [cell for point in points(self.config.sweep) for cell in self.cells_at(point)]
 
-    def methods_in(self, scenario: str) -> list[str]:
-        has_times = self.config.all_scenarios[scenario].times
-        return [name for name, m in self.methods.items() if has_times or m.times != "needs"]
+    @property
+    def cells_and_their_training(self) -> set[Cell]:
+        return {*self.cells, *map(self.training_cell, self.cells)}
+
+    def cells_at(self, point: Point) -> list[Cell]:
+        config = self.config
+        every = product(config.datasets, config.scenarios, map(format_level, config.deltas))
+        cells = (
+            Cell(dataset, str(Condition(name, point)), delta) for dataset, name, delta in every
+        )
+        return [cell for cell in cells if self._can_run(cell)]
+
+    def scores_at(self, point: Point) -> frozenset[str]:
+        """The files of the runs at this point, if its keys are enough to make it valid."""
+        try:
+            cells = self.cells_at(point)
+        except GinsdError:
+            return frozenset({str(point)})
+        return frozenset(self.scores_file(c, name) for c in cells for name in self.methods_in(c))
+
+    def condition(self, cell: Cell) -> Condition:
+        return self.conditions[cell.scenario]
+
+    def training_cell(self, cell: Cell) -> Cell:
+        """Where its training and validation snapshots come from."""
+        condition = self.condition(cell)
+        train = self.conditions.config_of(condition).all_scenarios[condition.scenario].train
+        if train is None:
+            return cell
+        delta = cell.delta if train.delta is None else format_level(train.delta)
+        return Cell(train.dataset or cell.dataset, str(condition._replace(training=True)), delta)
+
+    def method(self, name: str, cell: Cell) -> Method:
+        return self._method(name, cell.dataset, self.condition(cell).point)
+
+    def methods_in(self, cell: Cell) -> list[str]:
+        trained_in = self.training_cell(cell)
+        has_times = self.mask(cell)["times"] and self.mask(trained_in)["times"]
+        return [
+            name
+            for name, method in self.methods.items()
+            if (has_times or method.times != "needs")
+            and (trained_in.dataset == cell.dataset or not method.declaration.one_graph)
+        ]
 
     def runs(self, cell: Cell) -> list[tuple[str, int]]:
         """Each method and repeat. Only methods that draw random numbers are repeated."""
         return [
             (name, repeat)
-            for name in self.methods_in(cell.scenario)
+            for name in self.methods_in(cell)
             for repeat in range(self.config.repeats if self.methods[name].declaration.random else 1)
         ]
 
-    @property
-    def main_scenario(self) -> str:
-        """The one that the main tables, figures and claims are about."""
-        return "paper" if "paper" in self.config.scenarios else self.config.scenarios[0]
+    # Files. Conditions that differ only in what a job never sees share that job.
 
-    @property
-    def main_cells(self) -> list[Cell]:
-        return [cell for cell in self.cells if cell.scenario == self.main_scenario]
+    def cascades_file(self, cell: Cell) -> str:
+        shared = self._first_alike(cell, self._cascades_facts)
+        stage = "imported" if self.config.snapshot_file(cell.dataset) else "cascades"
+        return f"{self.folder}/{stage}/{cell.dataset}/{shared.scenario}.safetensors"
 
-    @property
-    def calibrated_cells(self) -> list[Cell]:
-        return [cell for cell in self.cells if cell.delta != "0" and "posterior" in self.methods]
-
-    def pictured(self) -> tuple[Cell, list[str]]:
-        """The cell and methods of the snapshot figure: the first dataset, at δ nearest 0.2."""
-        cell = min(self.main_cells, key=lambda cell: abs(float(cell.delta) - 0.2))
-        methods = self.methods_in(cell.scenario)
-        return cell, [m for m in ("gin-sd", "lpsi", "posterior") if m in methods] or methods[:3]
-
-    # Reports, and whether this config makes each.
-
-    @property
-    def score_tables(self) -> dict[str, bool]:
-        """Each is the function of that name in tables.py."""
-        return {
-            "comparison": True,
-            "ablation": any(method.kind == "ablation" for method in self.methods.values()),
-            "scenarios": len(self.config.scenarios) > 1,
-        }
-
-    @property
-    def score_figures(self) -> dict[str, bool]:
-        """Each is the function of that name in figures.py."""
-        return self.score_tables | {"delta": True, "delta-tuned": True, "cost": True}
-
-    @cached_property
-    def study(self) -> Study:
-        config, calibrated = self.config, bool(self.calibrated_cells)
-        methods = self.methods.values()
-        return Study(
-            name="detection",
-            folder=self.folder,
-            tables={"datasets": True, **self.score_tables, "calibration": calibrated},
-            figures={"snapshot": True, **self.score_figures, "calibration": calibrated},
-            files={"metrics.csv": True, "claims/detection.md": True, "calibration.csv": calibrated},
-            graphs=[config.graph_file(name) for name in config.datasets],
-            settings=[
-                config.model_dump(exclude={"data_dir", "containment", "observed"}),
-                [config.graph_source(name) for name in config.datasets],
-            ],
-            detectors=[method.import_path for method in methods],
-        )
-
-    # Files. Scenarios that differ only in what a job never sees share that job.
-
-    def cascades_file(self, dataset: str, scenario: str) -> str:
-        scenario = self._first_alike(scenario, _MASK_SETTINGS)
-        return f"{self.folder}/cascades/{dataset}/{scenario}.safetensors"
-
-    def features_files(self, cell: Cell, name: str) -> list[str]:
+    def features_files(self, cell: Cell, name: str, trained_for: Cell | None = None) -> list[str]:
         """One file, or none if the method stores no features."""
-        method = self.method(name, cell.dataset)
+        method = self.method(name, trained_for or cell)
         wanted = method.feature_parameters
         if wanted is None:
             return []
-        if method.base and self.method(method.base, cell.dataset).feature_parameters == wanted:
+        if wanted != self.method(name, cell).feature_parameters:
+            return []  # its `per_dataset` is another on the training graph, so it makes its own
+        if method.base and self.method(method.base, cell).feature_parameters == wanted:
             return self.features_files(cell, method.base)
         # Our own features come from the states alone.
-        unseen = _TIME_SETTINGS | {"parents"} if method.built_in else set()
-        shared = cell._replace(scenario=self._first_alike(cell.scenario, unseen))
+        unseen = _ON_TIMES | {"parents"} if method.built_in else frozenset()
+        shared = self._first_alike(
+            cell, lambda c: (self._seen(c, unseen), self.method(name, c).feature_parameters)
+        )
         return [f"{self.folder}/features/{'/'.join(shared)}/{name}.safetensors"]
 
     def scores_file(self, cell: Cell, name: str, repeat: int = 0) -> str:
@@ -135,51 +132,89 @@ class Grid:
 
     # Params: plain values, and only those that a job uses, so that an edit reruns no other job.
 
-    def spreading(self, scenario: str) -> dict[str, Any]:
-        """The arguments of `draw_cascade`."""
-        theta = self.config.all_scenarios[scenario].theta
-        return self.config.simulation.spreading | ({"theta": theta} if theta else {})
+    def spreading(self, dataset: str, scenario: str) -> dict[str, Any]:
+        """The arguments of `draw_cascade`; or where imported snapshots lie, and their checksum."""
+        if file := self.config.snapshot_file(dataset):
+            return {"file": file, "sha256": self._file_digest(file)}
+        try:
+            return self.conditions.spreading(dataset, self.conditions[scenario]).in_effect
+        except GinsdError as error:
+            raise GinsdError(f"in the scenario {scenario} on {dataset}, {error}") from None
 
-    def sample(self, dataset: str) -> dict[str, Any]:
-        """How many cascades are drawn, and how they are split."""
-        simulation, own = self.config.simulation, self.config.graphs.get(dataset)
-        shares = simulation.model_dump(include={"test_share", "validation_share"})
-        return {"snapshots": (own and own.snapshots) or simulation.snapshots, **shares}
+    def sample(self, dataset: str, scenario: str) -> dict[str, Any]:
+        return self.conditions.sample(dataset, self.conditions[scenario])
 
     def mask(self, cell: Cell) -> dict[str, Any]:
-        """The arguments of `observe` in this cell."""
-        scenario = self.config.all_scenarios[cell.scenario]
-        return {"delta": float(cell.delta), **scenario.model_dump(include=_MASK_SETTINGS)}
+        """What the observer sees in this cell."""
+        return {"delta": float(cell.delta), **self.conditions.evidence(self.condition(cell))}
 
-    def parameters(self, name: str, dataset: str) -> dict[str, Any]:
-        return dict(sorted(self.method(name, dataset).defaults.items()))
+    def shows_times(self, dataset: str) -> bool:
+        cells = self.cells_and_their_training
+        return any(self.mask(cell)["times"] for cell in cells if cell.dataset == dataset)
+
+    def parameters(self, name: str, cell: Cell) -> dict[str, Any]:
+        return dict(sorted(self.method(name, cell).defaults.items()))
+
+    def swept(self, cell: Cell) -> dict[str, str]:
+        """The sweep's columns."""
+        return {key: str(value) for key, value in self.condition(cell).point}
 
     def run(self, cell: Cell, name: str, repeat: int = 0) -> dict[str, Any]:
         """What `scores_file` must say of itself."""
+        shared = self._scored_in(cell, name)
+        taught = self.training_cell(shared)
         return {
             "method": name,
             "repeat": repeat,
-            "parameters": self.parameters(name, cell.dataset),
-            "mask": self.mask(self._scored_in(cell, name)),
+            "parameters": self.parameters(name, shared),
+            "mask": self.mask(shared),
+            "training": {
+                "dataset": taught.dataset,
+                "simulation": self.spreading(taught.dataset, taught.scenario),
+                "mask": self.mask(taught),
+            },
         }
 
-    def shown_methods(self) -> list[dict[str, Any]]:
-        """What tables and figures say of each method."""
-        return [
-            {"name": name, "label": method.label, "kind": method.kind, "times": method.times}
-            | {"approximate": method.declaration.approximate}
-            for name, method in self.methods.items()
-        ]
+    def _resolve_method(self, name: str, dataset: str, point: Point) -> Method:
+        return self.conditions.config_of(Condition("", point)).method(name, dataset)
 
-    def _scored_in(self, cell: Cell, name: str) -> Cell:
-        method = self.method(name, cell.dataset)
-        unseen = set() if method.declaration.parents else {"parents"}
-        unseen |= _TIME_SETTINGS if method.times == "ignores" else set()
-        return cell._replace(scenario=self._first_alike(cell.scenario, unseen))
+    def _can_run(self, cell: Cell) -> bool:
+        condition = self.condition(cell)
+        if (
+            cell.dataset
+            in self.conditions.config_of(condition).all_scenarios[condition.scenario].skip
+        ):
+            return False
+        for part in (self.training_cell(cell), cell):
+            imported = self.config.snapshot_file(part.dataset)
+            if imported and self.conditions.changes_spreading(self.condition(part)):
+                return False
+            share = self.spreading(part.dataset, part.scenario).get("source_share", 0)
+            if self.mask(part)["hide_sources"] and float(part.delta) <= share:
+                return False
+        return bool(self.methods_in(cell))
 
-    def _first_alike(self, scenario: str, unseen: set[str]) -> str:
-        seen = {
-            name: definition.model_dump(exclude=unseen | {"skip"})
-            for name, definition in self.config.all_scenarios.items()
-        }
-        return next(name for name in seen if seen[name] == seen[scenario])
+    def _find_scored_in(self, cell: Cell, name: str) -> Cell:
+        method = self.method(name, cell)
+        unseen = frozenset() if method.declaration.parents else frozenset({"parents"})
+        unseen |= _ON_TIMES if method.times == "ignores" else frozenset()
+
+        def facts(c: Cell) -> tuple[Any, ...]:
+            taught = self._seen(self.training_cell(c), unseen)
+            return self.parameters(name, c), self._seen(c, unseen), taught
+
+        return self._first_alike(cell, facts)
+
+    def _cascades_facts(self, cell: Cell) -> tuple[Any, ...]:
+        place = cell.dataset, cell.scenario
+        return cell.dataset, self.spreading(*place), self.sample(*place)
+
+    def _seen(self, cell: Cell, unseen: frozenset[str]) -> tuple[Any, ...]:
+        mask = {key: value for key, value in self.mask(cell).items() if key not in unseen}
+        return self._cascades_facts(cell), mask
+
+    def _first_alike(self, cell: Cell, facts: Callable[[Cell], Any]) -> Cell:
+        def under(condition: Condition) -> Cell:
+            return cell._replace(scenario=str(condition))
+
+        return under(self.conditions.first_alike(self.condition(cell), lambda s: facts(under(s))))

@@ -49,6 +49,8 @@ def resolve_method(
     else:
         hint = unknown_name("method", name, METHODS)
         raise GinsdError(f"{hint}. A method of your own needs `base` or `import`.")
+    if entry.times and not method.built_in:
+        method = replace(method, declaration=replace(method.declaration, times=entry.times))
     inherited = training if method.is_network else {}
     if name in METHODS and method.base:
         inherited = resolve_method(method.base, entries, training, dataset).changes
@@ -87,7 +89,7 @@ def _users_method(import_path: str, entry: DetectorEntry) -> Method:
         raise
     except Exception as error:  # it is the user's code
         raise GinsdError(f"cannot import {module}: {type(error).__name__}: {error}") from error
-    declaration = replace(method.declaration, times=entry.times or method.declaration.times)
+    declaration = method.declaration
     if entry.prepares:
         declaration = replace(declaration, preparer=import_path, preparer_parameters=None)
     return replace(method, import_path=import_path, kind="user", declaration=declaration)

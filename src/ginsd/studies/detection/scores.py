@@ -12,9 +12,9 @@ def read_scores(path: str, cascades: Cascades, run: dict[str, Any]) -> Artifact:
     stored = read_artifact(path, "scores")
     details = {"cascades": cascades.identity["cascades"]} | stored.details  # 0.1.0 kept no digest
     for key, wanted in (cascades.identity | run).items():
-        if details[key] != wanted:
+        if (found := details.get(key)) != wanted:
             raise GinsdError(
-                f"{path} belongs to another run: it has {key} {details[key]!r}, not {wanted!r}. "
+                f"{path} belongs to another run: it has {key} {found!r}, not {wanted!r}. "
                 "Delete it, and run again."
             )
     return stored

@@ -3,15 +3,12 @@
 import math
 from typing import Any
 
-import numpy as np
-
-from ginsd.artifacts import write_artifact
 from ginsd.diffusion.settings import most_snapshots
 from ginsd.diffusion.snapshots import draw_cascade
-from ginsd.diffusion.splits import split_cascades
 from ginsd.errors import GinsdError
 from ginsd.pipeline.storage import load_graph
 from ginsd.seeds import named_rng
+from ginsd.studies.detection.cascades import write_cascades
 
 
 def snapshots_needed(n_nodes: int) -> int:
@@ -36,20 +33,8 @@ def simulate(
     count = sample["snapshots"] or snapshots_needed(network.n_nodes)
     if count > (most := most_snapshots(network.n_nodes)):
         raise GinsdError(f"{dataset}: {count:,} snapshots are above its limit of {most:,}")
-    split = split_cascades(count, sample["test_share"], sample["validation_share"])
     drawn = [
         draw_cascade(network, named_rng(seed, dataset, "cascade", i), **spreading)
         for i in range(count)
     ]
-    arrays = {
-        "times": np.stack([cascade.times for cascade in drawn]),
-        "parents": np.stack([cascade.parents for cascade in drawn]),
-        "ends": np.array([cascade.end for cascade in drawn]),
-    }
-    parts = {name: [part.start, part.stop] for name, part in split._asdict().items()}
-    facts = {
-        "infected_share": float(np.isfinite(arrays["times"]).mean()),
-        "mean_steps": float(arrays["ends"].mean()),
-    }
-    settings = {"dataset": dataset, "seed": seed, "simulation": spreading}
-    write_artifact(cascades, "cascades", arrays, settings | parts | facts)
+    write_cascades(cascades, drawn, sample, dataset=dataset, seed=seed, simulation=spreading)

@@ -8,9 +8,21 @@ import pandas as pd
 from ginsd.artifacts import write_text
 from ginsd.metrics import METRICS
 from ginsd.pipeline.intervals import estimate
-from ginsd.pipeline.results import read_results
+from ginsd.pipeline.results import read_results, swept_columns
 
 KEYS = ["dataset", "scenario", "delta", "method", "decision"]
+
+# Programs may read these by place, so any other column comes after them.
+_FIRST_COLUMNS = [
+    *KEYS,
+    *("repeat", "snapshot", "accuracy", "accuracy_low", "accuracy_high", "precision", "recall"),
+    *("f_score", "f_score_low", "f_score_high", "hidden_recall", "average_precision"),
+    *("peak_mb", "predict_seconds", "train_seconds", "snapshots", "repeats"),
+]
+
+
+def in_order(table: pd.DataFrame) -> pd.DataFrame:
+    return table[list(dict.fromkeys(name for name in [*_FIRST_COLUMNS, *table] if name in table))]
 
 
 def by_repeat(rows: pd.DataFrame, metric: str) -> np.ndarray:
@@ -19,12 +31,16 @@ def by_repeat(rows: pd.DataFrame, metric: str) -> np.ndarray:
 
 
 def summarise(snapshots: Sequence[str], metrics: str) -> None:
-    groups = read_results(*snapshots).groupby(KEYS, sort=False)
+    rows = read_results(*snapshots)
+    groups = rows.groupby(KEYS + swept_columns(rows), sort=False)
     table = groups.mean().drop(columns=["repeat", "snapshot"])
-    for metric in (name for name in METRICS if METRICS[name].heading):
-        _, low, high = np.clip([estimate(by_repeat(rows, metric)) for _, rows in groups], 0, 1).T
-        after = list(table.columns).index(metric) + 1
-        table.insert(after, f"{metric}_high", high)
-        table.insert(after, f"{metric}_low", low)
     table["snapshots"], table["repeats"] = groups["snapshot"].nunique(), groups["repeat"].nunique()
-    write_text(metrics, table.to_csv(float_format="%.6g"))
+    names = [name for name in METRICS if name in table]
+    values = [
+        group[names].to_numpy().T.reshape(len(names), repeats, -1)
+        for (_, group), repeats in zip(groups, table["repeats"], strict=True)
+    ]
+    for place, name in enumerate(names):
+        ends = np.clip([estimate(each[place])[1:] for each in values], 0, METRICS[name].most)
+        table[[f"{name}_low", f"{name}_high"]] = ends
+    write_text(metrics, in_order(table.reset_index()).to_csv(index=False, float_format="%.6g"))

@@ -1,111 +1,103 @@
-"""The tables of the source-detection experiment."""
+"""The tables of metrics.csv. A new one is a function here, and a line in `Reports.score_tables`."""
 
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import pandas as pd
 
-from ginsd.artifacts import read_artifact
 from ginsd.metrics import METRICS
-from ginsd.pipeline.tables import Table, bold_best, write_tables
-from ginsd.studies.detection.results import DECISIONS, Results
+from ginsd.pipeline.table_files import write_tables
+from ginsd.pipeline.tables import Table, bold_best
+from ginsd.studies.detection.results import Methods, Results, decisions_for
 
-Methods = list[dict[str, Any]]
-
-_HEADINGS = {name: metric.heading for name, metric in METRICS.items() if metric.heading}
-_NOTES = "The best of each column is bold. Times: whether the method sees when nodes heard."
+MARGINS = " ± is half a 95% interval over the test snapshots and any repeats."
+_NOTES = " The best of each column is bold. Times: whether the method sees times of infection."
 _APPROXIMATE = " † marks a method built from an outline of its paper."
 
 
-def comparison(metrics: str, table: list[str], methods: Methods, scenario: str) -> None:
-    results = Results.load(metrics, methods).where(scenario=scenario).without_ablations()
-    write_tables(table, *_score_tables(results))
+def write(
+    make: Callable[[Results], Iterator[Table]],
+    metrics: str,
+    table: list[str],
+    methods: Methods,
+    focus: dict[str, Any],
+) -> None:
+    write_tables(table, *make(Results.load(metrics, methods, focus)))
 
 
-def ablation(metrics: str, table: list[str], methods: Methods, scenario: str) -> None:
-    results = Results.load(metrics, methods).where(scenario=scenario).of_kind("gin-sd", "ablation")
-    write_tables(table, *_score_tables(results))
+def comparison(results: Results) -> Iterator[Table]:
+    return _each_metric(results.main().without_ablations())
 
 
-def scenarios(metrics: str, table: list[str], methods: Methods, scenario: str) -> None:
-    """Every scenario, and not only the main one."""
-    results = Results.load(metrics, methods)
-    each = (results.where(scenario=name) for name in results.values("scenario"))
-    write_tables(table, *map(_tuned_f_scores, each))
+def ablation(results: Results) -> Iterator[Table]:
+    return _each_metric(results.main().of_kind("gin-sd", "ablation"))
 
 
-def headline(metrics: str, methods: Methods, scenario: str) -> str:
+def hidden(results: Results) -> Iterator[Table]:
+    """A visible source gives itself away by its time. These are the others."""
+    results = results.main().where(decision="tuned").at_headline_delta()
+    for metric in ("hidden_average_precision", "hidden_recall"):
+        yield _score_table(results, metric, key=metric)
+
+
+def scenarios(results: Results) -> Iterator[Table]:
+    results = results.where(decision="tuned", **results.point)
+    for name in results.values("scenario"):
+        for metric in results.metrics:
+            rows = results.where(scenario=name).at_headline_delta()
+            yield _score_table(rows, metric, key=f"{name}-{metric}")
+
+
+def sweep(results: Results) -> Iterator[Table]:
+    for key in results.point:
+        line = results.along(key).where(decision="tuned").at_headline_delta()
+        for dataset in line.values("dataset"):
+            rows, subject = line.where(dataset=dataset), f"On {dataset}, by {key}. "
+            yield _score_table(rows, results.metric, key, f"{key}-{dataset}", subject)
+
+
+def headline(results: Results) -> str:
     """The table that a run ends with."""
-    return _tuned_f_scores(Results.load(metrics, methods).where(scenario=scenario)).text()
+    rows = results.main().where(decision="tuned").at_headline_delta()
+    return _score_table(rows, results.metric, margins=False).text()
 
 
-def datasets(graphs: list[str], cascades: list[str], table: list[str], scenario: str) -> None:
-    rows = []
-    for graph_path, cascades_path in zip(graphs, cascades, strict=True):
-        graph = read_artifact(graph_path, "graph").details
-        drawn = read_artifact(cascades_path, "cascades").details
-        parts = (str(len(range(*drawn[part]))) for part in ("training", "validation", "test"))
-        rows.append(
-            [
-                graph["name"],
-                graph["credit"],
-                f"{graph['nodes']:,}",
-                f"{graph['edges']:,}",
-                f"{graph['edges'] * (2 - graph['directed']) / graph['nodes']:.1f}",
-                f"{graph['components']:,}",
-                f"{drawn['mean_steps']:.1f}",
-                f"{drawn['infected_share']:.0%}",
-                " / ".join(parts),
-            ]
-        )
-    caption = (
-        f"The datasets. Steps and Infected are means at the snapshot in the scenario {scenario}, "
-        "which overshoots θ. Snapshots are for training / validation / test."
-    )
-    header = ["Dataset", "Source", "Nodes", "Edges", "Mean degree", "Components"]
-    write_tables(table, Table(caption, [*header, "Steps", "Infected", "Snapshots"], rows, names=2))
+def score_cells(rows: pd.DataFrame, metric: str) -> list[str]:
+    """Each mean, and half its interval."""
+    margins = (rows[f"{metric}_high"] - rows[f"{metric}_low"]) / 2
+    return [f"{mean:.3f} ±{margin:.3f}" for mean, margin in zip(rows[metric], margins, strict=True)]
 
 
-def _tuned_f_scores(results: Results) -> Table:
-    results = results.where(decision="tuned").at_headline_delta()
-    (scenario,), (delta,) = results.values("scenario"), results.values("delta")
-    caption = f"F-score in the scenario {scenario} at δ = {delta:g}, under {DECISIONS['tuned']}."
-    return _score_table(results, caption, {"f_score": ""})
+def _each_metric(results: Results) -> Iterator[Table]:
+    for metric in results.metrics:
+        for decision in decisions_for(metric):
+            for delta in results.headline_deltas():
+                rows = results.where(decision=decision, delta=delta)
+                yield _score_table(rows, metric, key=f"{metric}-{decision}-{delta:g}")
 
 
-def _score_tables(results: Results) -> list[Table]:
-    shown = " and ".join(METRICS[name].label for name in _HEADINGS)
-    (scenario,) = results.values("scenario")
-    return [
-        _score_table(
-            results.where(decision=decision, delta=delta),
-            f"{shown} in the scenario {scenario} at δ = {delta:g}, under {meaning}.",
-            _HEADINGS,
-        )
-        for decision, meaning in DECISIONS.items()
-        for delta in results.headline_deltas()
-    ]
-
-
-def _score_table(results: Results, caption: str, metrics: dict[str, str]) -> Table:
-    """Methods × datasets, with the widest interval of each dataset in the last row."""
-    names = results.values("method")
+def _score_table(
+    results: Results,
+    metric: str,
+    across: str = "dataset",
+    key: str = "",
+    subject: str = "",
+    margins: bool = True,
+) -> Table:
+    """A row for each method, and a column for each value of `across`."""
+    measured = set(results.rows.dropna(subset=metric)["method"]) or results.values("method")
+    names = [name for name in results.values("method") if name in measured]
+    headings = results.values(across)
+    facts = [results.methods[name] for name in names]
     columns = [
-        [*map(results.marked_label, names), "Widest 95% interval"],
-        [*("no" if results.methods[name]["times"] == "ignores" else "yes" for name in names), ""],
+        list(map(results.marked_label, names)),
+        ["no" if method["times"] == "ignores" else "yes" for method in facts],
     ]
-    groups, header = ["", ""], ["Method", "Times"]
-    for dataset in results.values("dataset"):
-        rows = results.where(dataset=dataset).rows.set_index("method").reindex(names)
-        for metric, title in metrics.items():
-            columns.append([*bold_best(rows[metric].tolist()), _widest(rows, metric)])
-            groups.append(dataset)
-            header.append(title)
-    notes = _NOTES + _APPROXIMATE * any(results.methods[name]["approximate"] for name in names)
+    for value in headings:
+        rows = results.where(**{across: value}).rows.set_index("method").reindex(names)
+        texts = score_cells(rows, metric) if margins else None
+        columns.append(bold_best(rows[metric].tolist(), texts, METRICS[metric].lower_is_better))
+    caption = f"{subject}{results.describe(metric)}.{MARGINS * margins}{_NOTES}"
+    caption += _APPROXIMATE * any(method["approximate"] for method in facts)
     body = list(zip(*columns, strict=True))
-    if len(metrics) == 1:
-        return Table(f"{caption} {notes}", header[:2] + groups[2:], body, names=2)
-    return Table(f"{caption} {notes}", header, body, names=2, groups=groups)
-
-
-def _widest(rows: pd.DataFrame, metric: str) -> str:
-    return f"±{(rows[f'{metric}_high'] - rows[f'{metric}_low']).max() / 2:.3f}"
+    return Table(caption, ["Method", "Times", *headings], body, names=2, key=key)

@@ -12,6 +12,7 @@ from ginsd.diffusion.masks import observe
 from ginsd.graph import Graph
 from ginsd.observation import NO_PARENT, Cascade, Observation
 from ginsd.pipeline.storage import load_graph
+from ginsd.ranking import reciprocal_rank, top_k
 from ginsd.seeds import named_rng
 from ginsd.studies.observed.records import Record, load_records
 
@@ -37,11 +38,10 @@ def rule_scores(seen: Observation) -> dict[str, np.ndarray]:
 
 
 def rank_metrics(scores: np.ndarray, candidates: np.ndarray, first: int) -> dict[str, float]:
-    """Averaged over all ways to break ties, so that node numbers play no part."""
-    above = np.count_nonzero(candidates & (scores > scores[first]))
-    ranks = above + 1 + np.arange(np.count_nonzero(candidates & (scores == scores[first])))
-    values = {"top_1": ranks <= 1, "top_5": ranks <= 5, "reciprocal_rank": 1 / ranks}
-    return {name: float(np.mean(value)) for name, value in values.items()}
+    """Among the candidates."""
+    scores, source = scores[candidates], np.flatnonzero(candidates) == first
+    tops = {f"top_{k}": top_k(scores, source, k) for k in (1, 5)}
+    return tops | {"reciprocal_rank": reciprocal_rank(scores, source)}
 
 
 def rank_first_users(

@@ -2,7 +2,8 @@
 
 from ginsd.pipeline.intervals import estimate
 from ginsd.pipeline.results import read_results
-from ginsd.pipeline.tables import Table, bold_best, write_tables
+from ginsd.pipeline.table_files import write_tables
+from ginsd.pipeline.tables import Table, bold_best
 
 _LABELS = {
     "posterior": "Posterior",
