@@ -1,4 +1,4 @@
-"""Make the tutorial's files: an invented company, a rumor in it, and a sheet with gaps.
+"""Make the tutorial's files: an invented company, and sheets with gaps about two rumors in it.
 
 Run `python examples/generate.py [FOLDER]`.
 """
@@ -19,6 +19,8 @@ FAMILY = ["Abara", "Berg", "Costa", "Diaz", "Endo", "Frey", "Gill", "Haas", "Iye
 SOURCES, SILENT_SOURCE = ["Chen Berg", "Eli Gill", "Gus Diaz"], "Gus Diaz"
 FIRST_DAY, DAYS = date(2026, 3, 2), 3
 TELLING, SILENCE, FORGETTING = 0.4, 0.25, 0.1  # chances
+SURVEY_SEED, SURVEY_REACH = 2, 60
+DELAY, LAG = 2.0, 1.5  # mean days until somebody tells a colleague, and until they report it
 
 
 def generate(folder: Path) -> None:
@@ -42,6 +44,34 @@ def generate(folder: Path) -> None:
     write_table(nx.to_pandas_edgelist(company), folder / "edges.csv")
     write_table(heard, folder / "heard.csv")
     write_table(truth, folder / "truth.csv")
+    survey, whole = one_source(company, np.random.default_rng(SURVEY_SEED))
+    write_table(survey, folder / "survey.csv")
+    write_table(whole, folder / "survey-truth.csv")
+
+
+def one_source(company: nx.Graph, rng: np.random.Generator) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The survey, whose dates are late or missing, and the truth."""
+    people, days = sorted(company), pd.Series()
+    while len(days) < SURVEY_REACH:
+        tellings = nx.empty_graph(people, nx.DiGraph)
+        arcs = (arc for arc in company.to_directed().edges if rng.random() < 1.25 * TELLING)
+        tellings.add_weighted_edges_from((*arc, rng.gamma(3, DELAY / 3)) for arc in arcs)
+        source = str(rng.choice(people))
+        days = pd.Series(nx.single_source_dijkstra_path_length(tellings, source))
+    days = days.nsmallest(SURVEY_REACH).reindex(people)
+
+    def dates(elapsed: pd.Series) -> pd.Series:
+        return (pd.Timestamp(FIRST_DAY) + pd.to_timedelta(elapsed, "D")).dt.strftime("%Y-%m-%d")
+
+    answers = np.where(days.notna(), "yes", "no")
+    truth = {"source": (days == 0).astype(int), "state": answers, "time": dates(days)}
+    silent, forgot = rng.random((2, len(people))) < [[SILENCE], [2 * FORGETTING]]
+    reported = dates(days + rng.gamma(2, LAG / 2, len(people))).mask(silent | forgot)
+    survey = {"Heard": np.where(silent, "", answers), "Reported on": reported}
+    return (
+        pd.DataFrame(survey).rename_axis("Name").reset_index(),
+        pd.DataFrame(truth).rename_axis("node").reset_index(),
+    )
 
 
 if __name__ == "__main__":

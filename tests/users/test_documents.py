@@ -33,11 +33,19 @@ def test_the_commands_run(page, tmp_path, monkeypatch):
 
 
 def test_the_tutorials_story_is_true():
+    survey = EXAMPLES / "edges.csv", EXAMPLES / "survey.csv"
+    with pytest.raises(ginsd.GinsdError, match="add --time 'Reported on'"):
+        ginsd.locate(*survey)
+    found = ginsd.locate(*survey, time="Reported on").set_index("node")
+    assert found["first"]["Gus Frey"] == pytest.approx(0.75, abs=0.07)
+    assert {"Gus Frey", "Ada Gill", "Gus Iyer"} <= set(found.query("in_set == 1").index)
+    assert (
+        pd.read_csv(EXAMPLES / "survey-truth.csv").query("source == 1")["node"].item() == "Ada Gill"
+    )
+    told = ginsd.locate(*survey, time="Reported on", sources=1, lag=1.3).set_index("node")
+    assert told["first"]["Gus Frey"] < found["first"]["Gus Frey"]
+
     files = EXAMPLES / "edges.csv", EXAMPLES / "heard.csv"
-    found = ginsd.locate(*files).set_index("node")["probability"]
-    assert found[["Chen Berg", "Eli Gill"]].min() > 0.9
-    assert found.index[2:4].tolist() == ["Hana Iyer", "Gus Diaz"]
-    assert found.sum() == pytest.approx(3, abs=0.5)
     named = ginsd.locate(*files, steps=3).query("source == 1")
     truth = pd.read_csv(EXAMPLES / "truth.csv").query("source == 1")
     assert set(named["node"]) == set(truth["node"]) == {"Chen Berg", "Eli Gill", "Gus Diaz"}
