@@ -35,7 +35,8 @@ def read_snapshots(path: str, graph: Graph) -> tuple[list[Cascade], bool]:
             seen = snapshot()
             cascades.append(_truth(seen, _sources(starts[name]), graph, "time" in columns))
         except GinsdError as error:
-            raise GinsdError(f"{path}, cascade {name!r}: {error}") from None
+            named = str(error).startswith(path) or name is None
+            raise error if named else GinsdError(f"{path}, cascade {name!r}: {error}") from None
     return cascades, "time" in columns
 
 

@@ -28,12 +28,16 @@ Call = Callable[[], str | None]  # it returns the cause of a failure
 
 def start() -> None:
     """For the jobs that this process starts, and until it ends."""
-    if sys.platform == "linux":
-        os.environ[_ADDRESS] = str(Path(mkdtemp(prefix="ginsd-"), "socket"))  # only ours to open
-        command = [sys.executable, "-P", "-m", __name__, str(os.getpid())]
-        server = subprocess.Popen(command, env=os.environ | _ONE_THREAD)
-        atexit.register(server.wait)
-        atexit.register(server.terminate)  # the last registered runs first
+    if sys.platform != "linux":
+        return
+    folder = mkdtemp(prefix="ginsd-")  # which only this user can enter
+    os.environ[_ADDRESS] = str(Path(folder, "socket"))
+    command = [sys.executable, "-P", "-m", __name__, str(os.getpid())]
+    server = subprocess.Popen(command, env=os.environ | _ONE_THREAD)
+    # The last to be registered runs first.
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    atexit.register(server.wait)
+    atexit.register(server.terminate)
 
 
 def call_in_fork(call: Call) -> str | None:
@@ -70,11 +74,13 @@ class _Server(socketserver.ForkingMixIn, socketserver.TCPServer):
 def _serve(address: Path, parent: int) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     _Server.address_family, _Server.parent = socket.AF_UNIX, parent
-    # It listens first, so that early jobs wait for the imports.
-    with suppress(KeyboardInterrupt), _Server(str(address), _Job) as server:  # type: ignore[arg-type]
+    # If it cannot listen, as under a very long TMPDIR, each job imports for itself.
+    with suppress(KeyboardInterrupt, OSError), _Server(str(address), _Job) as server:  # type: ignore[arg-type]
         gc.disable()
-        import_module("ginsd.detection.gin_sd.network")
-        import_module("numba").njit(lambda: 0)()  # its first call sets up much
+        # Early jobs wait for this. If an import fails, they will meet that fault and report it.
+        with suppress(Exception):
+            import_module("ginsd.detection.gin_sd.network")
+            import_module("numba").njit(lambda: 0)()  # its first call sets up much
         gc.freeze()
         gc.enable()
         server.serve_forever()
