@@ -44,7 +44,7 @@ def latex(table: Table, label: str) -> str:
             r"% Needs \usepackage{booktabs,graphicx}",
             r"\begin{table*}[htbp]\centering\footnotesize\setlength{\tabcolsep}{4pt}",
             rf"\caption{{{caption}}}\label{{tab:{label}{f'-{page}' * (page > 1)}}}",
-            "\n\\par\\medskip\n".join(blocks[first : first + per_page]),
+            *(f"\\par\\smallskip\n{block}" for block in blocks[first : first + per_page]),
             "\\end{table*}\n",
         ]
         floats.append("\n".join(lines))

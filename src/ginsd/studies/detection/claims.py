@@ -13,6 +13,7 @@ from ginsd.studies.detection.results import DECISIONS, Methods, Results
 CLEAR_MARGIN = 0.02  # of F-score: a loss above it is "clear", and one below it "little"
 GOOD_ACCURACY, LOW_F_SCORE = 0.8, 0.5
 USE_PROPAGATION, CLAIMED_GAIN = ("ivgd", "sl-vae"), 0.05  # the least that the paper reports
+FEW_TRAININGS = 5
 BEYOND_THE_PAPER = ("resgcn-timed", "earliest", "posterior")  # they see times too
 
 _INTRODUCTION = f"""# The papers' claims, tested
@@ -44,7 +45,11 @@ def detection_claims(
     }
     setting = [focus["scenario"], *(f"{key} = {value}" for key, value in focus["point"].items())]
     scope = f"Scenario: {markdown_text(', '.join(setting))}. "
-    parts = [f"{_INTRODUCTION}{scope}Datasets: `{'`, `'.join(data.datasets)}`.\n"]
+    scope += f"Datasets: `{'`, `'.join(data.datasets)}`. "
+    trainings = len(data.datasets) * len(data.headline) * len(data.results.values("repeat"))
+    scope += f"Trainings of each network at {data.levels()}: {trainings}."
+    scope += " So few decide little; raise `repeats`." * (trainings < FEW_TRAININGS)
+    parts = [f"{_INTRODUCTION}{scope}\n"]
     for number, (claim, judge) in enumerate(sections.items(), 1):
         parts.append(f"### {number}. {claim}\n\n{judge(data)}")
     write_text(claims, "\n".join(parts))

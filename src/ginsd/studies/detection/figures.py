@@ -82,6 +82,8 @@ def _each_decision(results: Results, paths: list[str]) -> None:
         for decision in reversed(decisions_for(metric))
     }
     title = f"{results.describe(metric)}\nThe best on each dataset is dark. {_BARS}"
+    if any(results.methods[name]["approximate"] for name in results.values("method")):
+        title += ". †: built from an outline of its paper"
     league_table(paths, panels, "dataset", metric, _labels(results), title)
 
 

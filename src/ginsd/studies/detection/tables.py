@@ -11,7 +11,7 @@ from ginsd.pipeline.tables import Table, bold_best
 from ginsd.studies.detection.results import Methods, Results, decisions_for
 
 MARGINS = " ± is half a 95% interval over the test snapshots and any repeats."
-_NOTES = " The best of each column is bold. Times: whether the method sees times of infection."
+_NOTES = " The best of each column is bold. Times: whether it reads times, if they are shown."
 _APPROXIMATE = " † marks a method built from an outline of its paper."
 
 
