@@ -7,8 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import ks_2samp
 from small_cases import clustered_graph, networks
+from workflow_runs import ROOT
 
 import ginsd
+from ginsd.cli.main import main
 from ginsd.diffusion.masks import observe, without_some_edges
 from ginsd.diffusion.models import SPREAD_MODELS
 from ginsd.diffusion.snapshots import draw_cascade
@@ -126,3 +128,11 @@ def test_a_setting_that_the_model_lacks_is_refused():
     for options in ({"rate": 1}, {"model": "lt", "p": 0.3}):
         with pytest.raises(ginsd.GinsdError, match="has no effect under"):
             ginsd.simulate(nx.karate_club_graph(), **options)
+
+
+@pytest.mark.parametrize("model", SPREAD_MODELS)
+@pytest.mark.parametrize("name", ["trial.csv", "trial.xlsx"])
+def test_simulate_knows_its_own_files_under_every_model(tmp_path, model, name):
+    command = ["simulate", str(ROOT / "examples/edges.csv"), "-o", str(tmp_path / name)]
+    for seed in "01":
+        assert main([*command, "--model", model, "--seed", seed]) == 0

@@ -114,6 +114,8 @@ def simulate(
     )
     observations = _table(seen, kind.times)
     whole = _table(observe(network, truth, 0, named_rng(seed), parents=True), True)
+    if kind.times:  # even if those that are seen happen to be whole numbers
+        observations["time"] = observations["time"].astype(whole["time"].dtype)
     whole.insert(1, "source", truth.sources.astype(int))
     return observations, whole
 

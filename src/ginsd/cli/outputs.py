@@ -55,7 +55,8 @@ def _is_trial(observations: Path, truth: Path) -> bool:
     shown = seen["state"] != "?"
     agrees = (seen[shown] == whole.loc[shown, list(seen)]).all(axis=None)
     blank = (seen[~shown].iloc[:, 2:] == "").all(axis=None)
-    return bool(agrees and blank and whole["source"].eq("1").equals(whole["time"].eq("0")))
+    first = whole["time"].isin(["0", "0.0"])
+    return bool(agrees and blank and (whole["source"].eq("1") == first).all())
 
 
 def _read(path: Path) -> pd.DataFrame:
