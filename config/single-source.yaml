@@ -23,6 +23,9 @@ simulation:
   test_share: 0.15 # 3,000 outbreaks
   validation_share: 0.02
 
+graphs:
+  highschool2013: {snapshots: 60000} # 9,000 outbreaks: the paper's sample is far the largest here
+
 training: # one source a snapshot teaches far less than the 5% of the nodes elsewhere
   steps: 3000
   learning_rate: 0.01

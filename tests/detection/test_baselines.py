@@ -83,6 +83,7 @@ def test_earliest_names_all_who_share_the_smallest_time():
     graph = Graph.from_networkx(nx.path_graph(4))
     seen = Observation(graph, np.array([0, 1, 1, 1], np.int8), np.array([np.nan, 5, 7, 5]))
     assert Earliest().predict(seen).sources.tolist() == [False, True, False, True]
+    assert rankdata(Earliest().predict(seen).scores).tolist() == [1, 3.5, 2, 3.5]
 
 
 @given(networks(directed=False))

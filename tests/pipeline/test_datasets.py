@@ -115,7 +115,8 @@ def test_the_counts_are_checked(published, tmp_path):
 
 @pytest.mark.parametrize("name", [name for name in DATASETS if DATASETS[name].file])
 def test_the_real_graphs_pass_their_checks(real_data, tmp_path, name):
-    dataset, folder = DATASETS[name], real_data / "graphs"
+    dataset = DATASETS[name]
+    folder = real_data / ("single-source" if "Sterchi" in dataset.credit else "graphs")
     if not any((folder / local).exists() for local in dataset.file.local_names):
         pytest.skip(f"{name} is not in {folder}")
     store_built_in(tmp_path / "graph", name, **asdict(dataset), data_dir=folder)

@@ -14,12 +14,14 @@ def _naming(nodes: np.ndarray) -> Prediction:
 
 
 class Earliest(Detector):
-    """The visible nodes with the smallest time."""
+    """Names the visible nodes with the smallest time, and ranks all that have a time by it."""
 
     declaration = Declaration(times="needs", parents=False, random=False)
 
     def predict(self, observation: Observation) -> Prediction:
-        return _naming(observation.times == np.nanmin(observation.times, initial=np.inf))
+        timed, scores = np.isfinite(observation.times), np.zeros(observation.graph.n_nodes)
+        scores[timed] = 1 / (1 + np.unique(observation.times[timed], return_inverse=True)[1])
+        return Prediction(scores, scores == 1)
 
 
 class AllInfected(Detector):
