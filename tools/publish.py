@@ -14,27 +14,29 @@ from ginsd.artifacts import write_text
 from ginsd.pipeline.tables import Table
 
 DOCS = Path(__file__).parents[1] / "docs"
-# In a page, <!-- from PATH --> and <!-- end --> enclose a copy of results/PATH.
-BLOCK = re.compile(r"(<!-- from (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
+# In a page, <!-- from PATH --> and <!-- end --> enclose a copy of results/PATH; PATH#2, of its
+# second table.
+BLOCK = re.compile(r"(<!-- from ([^\s#]+)(?:#(\d+))? -->\n).*?(<!-- end -->)", re.DOTALL)
+PAGES = {"results": ["results", "claims"], "performance": ["performance"]}
 
 
 def publish(page: Path, results: Path) -> None:
     text = page.read_text(encoding="utf-8")
-    if missing := [name for _, name, _ in BLOCK.findall(text) if not (results / name).exists()]:
+    if missing := [name for _, name, _, _ in BLOCK.findall(text) if not (results / name).exists()]:
         sys.exit(f"error: {results} lacks {', '.join(missing)}. {page.name} says how to make them.")
-    write_text(page, BLOCK.sub(lambda m: f"{m[1]}{embedded(results / m[2])}{m[3]}", text))
+    write_text(page, BLOCK.sub(lambda m: f"{m[1]}{embedded(results / m[2], m[3])}{m[4]}", text))
 
 
-def embedded(path: Path) -> str:
+def embedded(path: Path, number: str | None) -> str:
     if path.suffix == ".png":
-        (DOCS / "figures").mkdir(exist_ok=True)
+        name = f"{path.parts[-3]}-{path.name}".removeprefix("paper-")  # led by its run's name
         few_colours = Image.open(path).convert("RGB").quantize(256, Image.Quantize.FASTOCTREE)
-        few_colours.save(DOCS / "figures" / path.name)  # a fraction of the size
-        return f"![{path.stem}](figures/{path.name})\n"
+        few_colours.save(DOCS / "figures" / name)  # a fraction of the size
+        return f"![{path.stem}](figures/{name})\n"
     if path.suffix == ".csv":
         return benchmark_table(path).markdown()
-    # A copied page's headings go one level down.
-    return re.sub(r"(?m)^#", "##", path.read_text(encoding="utf-8"))
+    text = path.read_text(encoding="utf-8")
+    return re.findall(r"[^|\n].*\n\n(?:\|.*\n)+", text)[int(number) - 1] if number else text
 
 
 def benchmark_table(path: Path) -> Table:
@@ -63,7 +65,8 @@ def machine() -> str:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("page", choices=["results", "performance"])
+    parser.add_argument("page", choices=PAGES)
     parser.add_argument("--results", type=Path, default=Path("results"))
     arguments = parser.parse_args()
-    publish(DOCS / f"{arguments.page}.md", arguments.results)
+    for name in PAGES[arguments.page]:
+        publish(DOCS / f"{name}.md", arguments.results)
