@@ -14,7 +14,7 @@ from matplotlib.lines import Line2D
 
 from ginsd.metrics import METRICS
 from ginsd.plots.labels import short_name
-from ginsd.plots.methods import look
+from ginsd.plots.methods import looks
 from ginsd.plots.style import PAGE_WIDTH, entitle, figure
 
 Labels = Mapping[str, str]
@@ -45,7 +45,7 @@ def against_setting(
             grid = _axes(part, n_rows, columns)
             for axes, dataset in _panels(grid, datasets, METRICS[metric].label):
                 for method, line in rows[rows["dataset"] == dataset].groupby("method", sort=False):
-                    _points(axes, line["place"], line, metric, **look(str(method)))
+                    _points(axes, line["place"], line, metric, **looks(labels)[str(method)])
                 _mark(axes, places)
             part.supxlabel(setting_label, fontsize=8)
         _legend(canvas, labels)
@@ -61,7 +61,7 @@ def against_cost(
         for axes, dataset in _panels(grid, datasets, METRICS[metric].label):
             for method, point in rows[rows["dataset"] == dataset].groupby("method", sort=False):
                 seconds = point["train_seconds"] + point["predict_seconds"] * point["snapshots"]
-                _points(axes, seconds.clip(lower=1e-3), point, metric, **look(str(method)))
+                _points(axes, seconds.clip(lower=1e-3), point, metric, **looks(labels)[str(method)])
             axes.set_xscale("log")
             axes.xaxis.set_major_formatter("{x:g}")
             axes.minorticks_off()
@@ -121,5 +121,5 @@ def _points(axes: Axes, x: pd.Series, rows: pd.DataFrame, metric: str, **looks: 
 
 
 def _legend(canvas: Figure, labels: Labels, **changes: Any) -> None:
-    handles = [Line2D([], [], **look(method) | changes) for method in labels]
+    handles = [Line2D([], [], **look | changes) for look in looks(labels).values()]
     canvas.legend(handles, labels.values(), loc="outside lower center", ncols=min(5, len(labels)))

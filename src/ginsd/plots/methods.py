@@ -1,6 +1,7 @@
 """One colour, marker and dash for each method, in every figure."""
 
-import zlib
+from collections.abc import Iterable
+from itertools import cycle
 from typing import Any
 
 from ginsd.plots import style
@@ -34,8 +35,9 @@ _SPARE_COLOURS = ("#EE3377", "#117733", "#997700", "#004488", "#EE7733")
 _SPARE_MARKERS = ("*", "h", "d", "8", "H", "2", "3")
 
 
-def look(method: str) -> dict[str, Any]:
-    """Keyword arguments for `plot` and `errorbar`. Other methods get a look from their name."""
-    number = zlib.crc32(method.encode())
-    spare = (_SPARE_COLOURS[number % 5], _SPARE_MARKERS[number % 7], "-.")
-    return dict(zip(("color", "marker", "linestyle"), _LOOKS.get(method, spare), strict=True))
+def looks(methods: Iterable[str]) -> dict[str, dict[str, Any]]:
+    """For each, keyword arguments for `plot` and `errorbar`. A user's take spare looks in turn."""
+    spare = zip(cycle(_SPARE_COLOURS), cycle(_SPARE_MARKERS), cycle(["-."]))
+    chosen = {method: _LOOKS.get(method) or next(spare) for method in methods}
+    keys = ("color", "marker", "linestyle")
+    return {method: dict(zip(keys, look, strict=True)) for method, look in chosen.items()}
