@@ -12,7 +12,7 @@ from ginsd.detection.threshold import best_threshold
 from ginsd.graph import Graph
 from ginsd.metrics import decision_metrics
 from ginsd.pipeline.intervals import Estimate, estimate, pool
-from ginsd.studies.detection.evaluate import hops_from
+from ginsd.studies.detection.evaluate import hops_to_sources
 
 NODES = np.arange(9)
 SCORES = arrays(np.float32, (3, 8), elements=st.integers(0, 4))
@@ -66,7 +66,7 @@ def test_ties_drawn_with_replacement(scores, sources):
 
 def test_a_node_that_no_source_reaches_is_one_hop_beyond_the_furthest():
     graph = Graph.from_networkx(nx.Graph([(0, 1), (1, 2), (3, 4)]))
-    assert hops_from(graph, np.arange(5) == 0).tolist() == [0, 1, 2, 3, 3]
+    assert hops_to_sources(graph, np.arange(5) == 0).tolist() == [0, 1, 2, 3, 3]
 
 
 @given(SCORES, MASKS)

@@ -78,10 +78,12 @@ class Rumors:
         return network if self.p is None else without_probabilities(network)
 
     def draw(self, graph: Graph, rng: np.random.Generator) -> Example:
-        share = self.sources if self.sources < 1 else self.sources / graph.n_nodes
+        starts = (
+            {"source_share": self.sources} if self.sources < 1 else {"sources": int(self.sources)}
+        )
         try:
             truth = draw_cascade(
-                graph, rng, model=self.model, source_share=share, theta=self.reach, **self._laws
+                graph, rng, model=self.model, theta=self.reach, **starts, **self._laws
             )
         except GinsdError as error:
             raise GinsdError(f"{error} Here those are --reach, --p and --sources.") from error

@@ -42,10 +42,7 @@ def start() -> None:
 
 def call_in_fork(call: Call) -> str | None:
     """Or here, if no server listens."""
-    try:
-        connection = socket.socket(socket.AF_UNIX)
-        connection.connect(os.environ[_ADDRESS])
-    except (AttributeError, KeyError, OSError):
+    if (connection := _connection()) is None:
         return call()
     with connection, connection.makefile("rwb") as stream:
         pickle.dump(call, stream)
@@ -54,6 +51,15 @@ def call_in_fork(call: Call) -> str | None:
             return pickle.load(stream)
         except (EOFError, OSError):
             return "error: the job's process was killed, perhaps for want of memory"
+
+
+def _connection() -> socket.socket | None:
+    try:
+        connection = socket.socket(socket.AF_UNIX)
+        connection.connect(os.environ[_ADDRESS])
+    except (AttributeError, KeyError, OSError):
+        return None
+    return connection
 
 
 class _Job(socketserver.StreamRequestHandler):

@@ -37,6 +37,7 @@ def against_setting(
     """A panel for each of `curves` and each dataset."""
     datasets = list(curves[0].rows["dataset"].unique())
     columns, n_rows = _shape(len(datasets))
+    look_of = looks(labels)
     with _page(paths, columns, n_rows * len(curves), 1.8, title) as canvas:
         parts = canvas.subfigures(len(curves), 1, squeeze=False)[:, 0]
         for part, (rows, setting, setting_label, metric) in zip(parts, curves, strict=True):
@@ -45,7 +46,7 @@ def against_setting(
             grid = _axes(part, n_rows, columns)
             for axes, dataset in _panels(grid, datasets, METRICS[metric].label):
                 for method, line in rows[rows["dataset"] == dataset].groupby("method", sort=False):
-                    _points(axes, line["place"], line, metric, **looks(labels)[str(method)])
+                    _points(axes, line["place"], line, metric, **look_of[str(method)])
                 _mark(axes, places)
             part.supxlabel(setting_label, fontsize=8)
         _legend(canvas, labels)
@@ -56,12 +57,13 @@ def against_cost(
 ) -> None:
     datasets = list(rows["dataset"].unique())
     columns, n_rows = _shape(len(datasets))
+    look_of = looks(labels)
     with _page(paths, columns, n_rows, 1.8, title) as canvas:
         grid = _axes(canvas, n_rows, columns, sharex=True)
         for axes, dataset in _panels(grid, datasets, METRICS[metric].label):
             for method, point in rows[rows["dataset"] == dataset].groupby("method", sort=False):
                 seconds = point["train_seconds"] + point["predict_seconds"] * point["snapshots"]
-                _points(axes, seconds.clip(lower=1e-3), point, metric, **looks(labels)[str(method)])
+                _points(axes, seconds.clip(lower=1e-3), point, metric, **look_of[str(method)])
             axes.set_xscale("log")
             axes.xaxis.set_major_formatter("{x:g}")
             axes.minorticks_off()
@@ -115,9 +117,9 @@ def _panels(grid: np.ndarray, titles: list[str], y_label: str) -> Iterator[tuple
         yield axes, title
 
 
-def _points(axes: Axes, x: pd.Series, rows: pd.DataFrame, metric: str, **looks: Any) -> None:
+def _points(axes: Axes, x: pd.Series, rows: pd.DataFrame, metric: str, **look: Any) -> None:
     errors = np.abs([rows[metric] - rows[f"{metric}_low"], rows[f"{metric}_high"] - rows[metric]])
-    axes.errorbar(x, rows[metric], errors, elinewidth=0.7, markeredgewidth=0.8, **looks)
+    axes.errorbar(x, rows[metric], errors, elinewidth=0.7, markeredgewidth=0.8, **look)
 
 
 def _legend(canvas: Figure, labels: Labels, **changes: Any) -> None:

@@ -19,7 +19,7 @@ class Jordan(Detector):
     probes: int = parameter(400, "most infected nodes from which distances are measured", low=1)
 
     def predict(self, observation: Observation) -> Prediction:
-        from ginsd.detection.baselines.jordan_distances import eccentricities
+        from ginsd.detection.hops import eccentricities
 
         kept = observation.candidates
         graph = observation.graph.undirected.subgraph(kept)

@@ -70,11 +70,8 @@ class Cascades:
         self, part: str, mask: dict[str, Any], features: np.ndarray | None = None
     ) -> list[Example]:
         """`mask` holds the arguments of `observe`, and the share of `missing_edges`."""
-        names, graph, shown = (
-            (self.settings["seed"], self.settings["dataset"]),
-            self.graph,
-            {**mask},
-        )
+        names = self.settings["seed"], self.settings["dataset"]
+        graph, shown = self.graph, dict(mask)
         if missing := shown.pop("missing_edges", 0):
             graph = without_some_edges(graph, missing, named_rng(*names, "edges"))
         examples = []

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from ginsd.diffusion.settings import Spreading
 from ginsd.errors import GinsdError
 from ginsd.studies.config import Config
-from ginsd.studies.detection.settings import Evidence, Sample, Spread
+from ginsd.studies.detection.settings import Evidence, Sample, Scenario, Spread
 from ginsd.studies.detection.sweep import Point, points
 
 _IN_PLACE_OF = {"source_share": "sources", "theta": "duration"}
@@ -32,7 +32,7 @@ class Conditions:
 
     def __init__(self, config: Config) -> None:
         self.config = config
-        self._config_at = cache(lambda point: config.at(point) if point else config)
+        self.config_at = cache(lambda point: config.at(point) if point else config)
         self._by_text = {
             str(condition): condition
             for point in points(config.sweep)
@@ -45,11 +45,11 @@ class Conditions:
             raise GinsdError(f"the config has no scenario {text}")
         return self._by_text[text]
 
-    def config_of(self, condition: Condition) -> Config:
-        return self._config_at(condition.point)
+    def scenario_of(self, condition: Condition) -> Scenario:
+        return self.config_at(condition.point).all_scenarios[condition.scenario]
 
     def spreading(self, dataset: str, condition: Condition) -> Spreading:
-        simulation = self.config_of(condition).simulation
+        simulation = self.config_at(condition.point).simulation
         settings = simulation.model_dump(include=set(Spread.model_fields))
         own = simulation.per_dataset.get(dataset)
         for changes in [own.model_dump() if own else {}, *self._changes(condition)]:
@@ -67,7 +67,7 @@ class Conditions:
 
     def sample(self, dataset: str, condition: Condition) -> dict[str, Any]:
         """How many cascades are drawn, and how they are split."""
-        config = self.config_of(condition)
+        config = self.config_at(condition.point)
         sample, own = _among(Sample, dict(config.simulation)), config.graphs.get(dataset)
         sample["snapshots"] = (own and own.snapshots) or sample["snapshots"]
         return sample | _among(Sample, *self._changes(condition))
@@ -93,8 +93,8 @@ class Conditions:
 
     def _changes(self, condition: Condition) -> list[dict[str, Any]]:
         """To `simulation`, of which later ones win: so a sweep's column is true in any scenario."""
-        config = self.config_of(condition)
-        scenario = config.all_scenarios[condition.scenario].model_dump()
+        config = self.config_at(condition.point)
+        scenario = self.scenario_of(condition).model_dump()
         paths = (key.partition(".") for key, _ in condition.point)
         swept = {name for section, _, name in paths if section == "simulation"}
         training = scenario.get("train", {}) if condition.training else {}

@@ -30,7 +30,7 @@ def evaluate(
     examples = drawn.examples("test", mask)
     sources = np.stack([example.truth.sources for example in examples])
     incomplete = np.stack([example.observation.incomplete for example in examples])
-    hops = np.stack([hops_from(drawn.graph.undirected, starts) for starts in sources])
+    hops = np.stack([hops_to_sources(drawn.graph.undirected, starts) for starts in sources])
 
     def measure(reads: str, answer: np.ndarray) -> dict[str, np.ndarray]:
         outcome = Outcome(answer, sources, incomplete, hops)
@@ -62,7 +62,7 @@ def evaluate(
     write_text(snapshots, in_order(pd.concat(tables)).to_csv(index=False, float_format="%.6g"))
 
 
-def hops_from(graph: Graph, sources: np.ndarray) -> np.ndarray:
+def hops_to_sources(graph: Graph, sources: np.ndarray) -> np.ndarray:
     """To the nearest source. A node that none can reach is one hop beyond the furthest."""
     starts = np.flatnonzero(sources)
     hops = dijkstra(graph.adjacency, indices=starts, unweighted=True, min_only=True)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -44,11 +45,12 @@ def load_examples(
         if not any(cell[key] == value for cell in cells):
             raise unknown_name(key, str(value), dict.fromkeys(str(cell[key]) for cell in cells))
         cells = [cell for cell in cells if cell[key] == value]
+    load = cache(Cascades.load)  # the three parts mostly share their files
 
     def part(name: str) -> Any:
         source = cells[0]["test" if name == "test" else "training"]
         files = (str(Path(results, source[key])) for key in ("graph", "cascades"))
-        return _FORMS[form](Cascades.load(*files).examples(name, source["mask"]))
+        return _FORMS[form](load(*files).examples(name, source["mask"]))
 
     return Parts(*map(part, Parts._fields))
 

@@ -6,10 +6,16 @@ from typing import Any
 import pandas as pd
 
 from ginsd.metrics import METRICS
-from ginsd.pipeline.intervals import Estimate, pool
 from ginsd.plots import curves
 from ginsd.plots.league import league_table
-from ginsd.studies.detection.results import DECISIONS, Methods, Results, decisions_for
+from ginsd.studies.detection.results import (
+    DECISIONS,
+    Methods,
+    Results,
+    decisions_for,
+    pooled,
+    with_interval,
+)
 
 _BARS = "Whiskers are 95% intervals"
 
@@ -35,13 +41,12 @@ def ablation(results: Results, paths: list[str]) -> None:
 def scenarios(results: Results, paths: list[str]) -> None:
     results = results.where(decision="tuned", **results.point)
     results, metric = results.without_ablations().at_headline_delta(), results.metric
-    columns = [metric, f"{metric}_low", f"{metric}_high"]
     means = pd.DataFrame(
         [
-            (*names, *pool([Estimate(*row) for row in rows[columns].to_numpy()]))
+            (*names, *pooled(rows, metric))
             for names, rows in results.rows.groupby(["scenario", "method"], sort=False)
         ],
-        columns=["scenario", "method", *columns],
+        columns=["scenario", "method", *with_interval(metric)],
     )
     title = f"{results.describe(metric)}\nMeans over each scenario's datasets. {_BARS}"
     league_table(paths, {"": means}, "scenario", metric, _labels(results), title)

@@ -72,7 +72,7 @@ class Grid:
     def training_cell(self, cell: Cell) -> Cell:
         """Where its training and validation snapshots come from."""
         condition = self.condition(cell)
-        train = self.conditions.config_of(condition).all_scenarios[condition.scenario].train
+        train = self.conditions.scenario_of(condition).train
         if train is None:
             return cell
         delta = cell.delta if train.delta is None else format_level(train.delta)
@@ -176,14 +176,10 @@ class Grid:
         }
 
     def _resolve_method(self, name: str, dataset: str, point: Point) -> Method:
-        return self.conditions.config_of(Condition("", point)).method(name, dataset)
+        return self.conditions.config_at(point).method(name, dataset)
 
     def _can_run(self, cell: Cell) -> bool:
-        condition = self.condition(cell)
-        if (
-            cell.dataset
-            in self.conditions.config_of(condition).all_scenarios[condition.scenario].skip
-        ):
+        if cell.dataset in self.conditions.scenario_of(self.condition(cell)).skip:
             return False
         for part in (self.training_cell(cell), cell):
             imported = self.config.snapshot_file(part.dataset)

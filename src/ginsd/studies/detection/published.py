@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ginsd.pipeline.intervals import Estimate, pool
 from ginsd.pipeline.table_files import write_tables
 from ginsd.pipeline.tables import Table
-from ginsd.studies.detection.results import Methods, Results
+from ginsd.studies.detection.results import Methods, Results, pooled, with_interval
 from ginsd.studies.detection.tables import MARGINS, score_cells
 
 
@@ -42,6 +41,6 @@ def beside_published(
 
 def _column(rows: pd.DataFrame, datasets: list[str], metric: str) -> list[str]:
     """With a last cell for the mean over the datasets."""
-    rows = rows.set_index("dataset").reindex(datasets)[[metric, f"{metric}_low", f"{metric}_high"]]
-    rows.loc[""] = list(pool([Estimate(*row) for row in rows.to_numpy()]))
+    rows = rows.set_index("dataset").reindex(datasets)[with_interval(metric)]
+    rows.loc[""] = list(pooled(rows, metric))
     return score_cells(rows, metric)

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from ginsd.metrics import METRICS
+from ginsd.pipeline.intervals import Estimate, pool
 from ginsd.pipeline.results import read_results, swept_columns
 
 DECISIONS = {
@@ -91,3 +92,12 @@ class Results:
 def decisions_for(metric: str) -> list[str]:
     """A metric of the ranking is the same under both."""
     return list(DECISIONS) if METRICS[metric].reads == "decision" else ["tuned"]
+
+
+def with_interval(metric: str) -> list[str]:
+    return [metric, f"{metric}_low", f"{metric}_high"]
+
+
+def pooled(rows: pd.DataFrame, metric: str) -> Estimate:
+    """The mean of these rows of metrics.csv, each from a dataset of its own."""
+    return pool([Estimate(*row) for row in rows[with_interval(metric)].to_numpy()])

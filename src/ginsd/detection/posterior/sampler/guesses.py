@@ -4,8 +4,8 @@ A chain readily leaves an orderly history for a looser one that fits better. The
 """
 
 import numpy as np
-from numba import njit
 
+from ginsd.detection.hops import hops_from
 from ginsd.detection.posterior.clock import DELAYS_IN_SPAN
 from ginsd.detection.posterior.sampler.laws import NEVER, empty_table
 from ginsd.detection.posterior.sampler.problem import Problem
@@ -45,7 +45,7 @@ def _roots(problem: Problem, rngs: list[np.random.Generator]) -> list[int | None
     probe = untimed[skeleton.degrees[untimed].argmax()]
     nearest, furthest = np.full(len(nodes), np.inf), np.zeros(len(nodes))
     for _ in range(_PROBES):
-        hops = _hops(skeleton.indptr, skeleton.indices, probe)
+        hops = hops_from(skeleton.indptr, skeleton.indices, probe)
         nearest, furthest = np.minimum(nearest, hops), np.maximum(furthest, hops)
         furthest[hops < 0] = np.inf
         probe = heard[nearest[heard].argmax()]
@@ -142,7 +142,7 @@ def _guess_times(
     first, last = clock.first_record, clock.last_record
     shares = within = rng.random(len(nodes))
     if root is not None:
-        hops = _hops(skeleton.indptr, skeleton.indices, root)
+        hops = hops_from(skeleton.indptr, skeleton.indices, root)
         reach = max(hops[nodes["state"] == HEARD].max(), 1)
         shares = np.where(hops < 0, shares, np.minimum(hops / reach, 1))
         shares = shares - within / reach * (hops > 0) * (not clock.stepwise) / 2
@@ -153,18 +153,3 @@ def _guess_times(
         return np.where(nodes["timed"], clock.records[problem.members], times.round())
     times = np.where(nodes["timed"], nodes["low"] + within * (nodes["high"] - nodes["low"]), times)
     return times - lag * rng.uniform(0.5, 1.5, len(nodes))
-
-
-@njit(cache=True)
-def _hops(indptr: np.ndarray, neighbours: np.ndarray, root: int) -> np.ndarray:
-    """-1 for a node that cannot be reached."""
-    hops, queue = np.full(len(indptr) - 1, -1, np.int32), np.empty(len(indptr), np.int32)
-    hops[root], queue[0], size, done = 0, root, 1, 0
-    while done < size:
-        node = queue[done]
-        done += 1
-        for other in neighbours[indptr[node] : indptr[node + 1]]:
-            if hops[other] < 0:
-                hops[other], queue[size] = hops[node] + 1, other
-                size += 1
-    return hops
